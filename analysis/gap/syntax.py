@@ -13,7 +13,7 @@ VALUES: dict[str, tuple[str, ...]] = {
     "pronoun_role": ("subject", "object", "possessive", "other"),
     "gold_role": ("subject", "object", "possessive", "other", "neither"),
     "parallel": ("yes", "no", "neither"),
-    "people": ("0–2", "3", "4", "5", "6+"),
+    "people": ("0-2", "3", "4", "5", "6+"),
     "gold_rank": ("1", "2", "3", "4+", "neither"),
 }
 

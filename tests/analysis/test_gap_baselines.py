@@ -72,14 +72,14 @@ def test_roles(nlp, marked, pronoun_role, gold_role, parallel):
 
 @cases(
     "marked, count, rank",
-    nearest=("John met [Mary], and ^she smiled.", "0–2", "1"),
+    nearest=("John met [Mary], and ^she smiled.", "0-2", "1"),
     third=("[Mary] met John and Peter, and ^she smiled.", "3", "3"),
     far=("[Mary] met John, Peter, David and Paul, and ^she smiled.", "5", "4+"),
     crowd=("John, Peter, David, Paul, George, Henry and [Mary] came, and ^she sang.", "6+", "1"),
     one_person_twice=("[Mary] met John Brown. Brown greeted Peter, and ^she smiled.", "3", "3"),
-    nearest_mention_counts=("[Mary Smith] met John. Then Smith said that ^she was tired.", "0–2", "1"),
+    nearest_mention_counts=("[Mary Smith] met John. Then Smith said that ^she was tired.", "0-2", "1"),
     family=("Smith met John Smith and [Mary Smith] and Peter Smith. ^She smiled.", "3", "2"),
-    neither=("John met Peter, and ^she smiled.", "0–2", "neither"),
+    neither=("John met Peter, and ^she smiled.", "0-2", "neither"),
 )
 def test_people_and_rank(nlp, marked, count, rank):
     facets = describe(*parse(nlp, marked))

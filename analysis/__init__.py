@@ -1,0 +1,1 @@
+"""Tables in, tables out: judging, selection, statistics and baselines."""

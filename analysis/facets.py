@@ -1,0 +1,153 @@
+"""Facets: the named categorical columns from which filters, breakdowns and slices all derive."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..data_loaders.arrays import Ints, Mask, tidy
+from ..data_loaders.table import as_numbers
+
+Column: TypeAlias = tuple[Ints, Sequence[str]]
+"""Each example's code, and what the codes stand for."""
+
+EMPTY = "(empty)"
+# Names that a spare column cannot take: outcome facets, and the other keys of a URL.
+RESERVED = set(
+    "outcome confidence error match notice wrong_systems suspect change tag review data system against search sort "
+    "page tab by adjust align scoring pos_guided complex_above grammar baseline example sample pin open token "
+    "embed embed_options predicted gold_sense first_sense examples errors".split()
+)
+
+
+@dataclass(eq=False)
+class Facet:
+    name: str
+    label: str
+    help: str
+    build: Callable[[], Column | None]
+    outcome: bool = False
+    """Whether it depends on an answer or a review, and so may narrow a list but never a score."""
+    missing: str = ""
+    """What to add, for when `build` gives nothing."""
+    browsable: bool = True
+    """False for a facet that links lead to, but that is no use as a filter or a slice of its own."""
+
+    @cached_property
+    def _column(self) -> Column:
+        codes, values = self.build() or (np.empty(0, int), [])
+        return codes.astype(np.min_scalar_type(len(values))), values
+
+    @property
+    def codes(self) -> Ints:
+        return self._column[0]
+
+    @property
+    def values(self) -> Sequence[str]:
+        return self._column[1]
+
+    @cached_property
+    def code_of(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def present(self) -> list[str]:
+        """The values that some example has."""
+        sizes = np.bincount(self.codes, minlength=len(self.values))
+        return [self.values[code] for code in np.flatnonzero(sizes).tolist()]
+
+    def mask(self, values: Iterable[str]) -> Mask:
+        codes = [self.code_of[value] for value in values]
+        found: Mask = self.codes == codes[0] if len(codes) == 1 else np.isin(self.codes, codes)
+        return found
+
+    def groups(self, rows: Ints, most: int | None = None) -> dict[str, Ints]:
+        """These rows by value; with `most`, only that many of the largest groups."""
+        codes = self.codes[rows]
+        sizes = np.bincount(codes, minlength=len(self.values))
+        shown = np.flatnonzero(sizes)
+        if most and len(shown) > most:
+            shown = np.argsort(-sizes, kind="stable")[:most]
+        ordered, ends = rows[np.argsort(codes, kind="stable")], np.cumsum(sizes)
+        return {self.values[code]: ordered[ends[code] - sizes[code] : ends[code]] for code in shown.tolist()}
+
+
+class SetFacet(Facet):
+    """An outcome facet of which an example may have several values, or none: tags, notices."""
+
+    def __init__(self, name: str, label: str, help: str, size: int, members: Mapping[str, Any]) -> None:
+        super().__init__(name, label, help, lambda: (np.empty(0, int), list(members)), outcome=True)
+        self.size, self.members = size, members
+
+    @cached_property
+    def present(self) -> list[str]:
+        return [value for value, rows in self.members.items() if len(rows)]
+
+    def mask(self, values: Iterable[str]) -> Mask:
+        mask = np.zeros(self.size, bool)
+        for value in values:
+            mask[self.members[value]] = True
+        return mask
+
+    def groups(self, rows: Ints, most: int | None = None) -> dict[str, Ints]:
+        groups = {value: rows[self.mask([value])[rows]] for value in self.present}
+        return {value: group for value, group in groups.items() if len(group)}
+
+
+def from_text(cells: pd.Series) -> Column:
+    codes, values = pd.factorize(cells, sort=True)
+    return codes, [value or EMPTY for value in values.tolist()]
+
+
+def yes_no(yes: Mask) -> Column:
+    return (~yes).astype(np.int8), ["yes", "no"]
+
+
+def from_bins(numbers: Any, lows: Sequence[int], other: str) -> Column:
+    """Whole numbers in ranges such as `3-5` and `6+`. A number below the first range is `other`."""
+    ranges = [
+        str(low) if low + 1 == high else f"{low}-{high - 1}"
+        for low, high in zip(lows, lows[1:], strict=False)
+    ]
+    codes = np.searchsorted(lows, numbers, side="right") - 1
+    return np.where(codes < 0, len(lows), codes), [*ranges, f"{lows[-1]}+", other]
+
+
+def spare_facets(columns: Mapping[str, pd.Series], taken: Collection[str]) -> list[Facet]:
+    """A facet for each spare gold column. Whether it is free text shows only once it is built."""
+    facets: dict[str, Facet] = {}
+    for column, cells in columns.items():
+        name = re.sub(r"\W+", "_", column.casefold()).strip("_") or "column"
+        # These describe a system's answer, and would let outcomes into the scores.
+        if re.search(
+            r"(^|_)(prob|probability|confidence|score|logits?|correct|outcome|errors?|pred|prediction)($|_)",
+            name,
+        ):
+            continue
+        while name in RESERVED or name in taken or name in facets:
+            name += "_column"
+        missing = f"The column {column} is free text, or nearly every value in it is different."
+        facets[name] = Facet(
+            name, column, f"The gold file's column {column}.", partial(_spare, cells), missing=missing
+        )
+    return list(facets.values())
+
+
+def _spare(cells: pd.Series) -> Column | None:
+    if cells.head(1000).str.len().mean() > 60 or cells.head(1000).str.count(" ").mean() > 5:
+        return None
+    codes, values = from_text(tidy(cells))
+    numbers = as_numbers(pd.Series(values, dtype="str").replace(EMPTY, ""))
+    if np.isinf(numbers).any() or any(re.match(r"0\d", value) for value in values):
+        return (codes, values) if len(values) <= max(12, len(cells) / 2) else None
+    if len(values) <= 12:
+        order = np.argsort(numbers)
+        return np.argsort(order)[codes], [values[code] for code in order]
+    bins = pd.qcut(numbers[codes], 5, labels=False, duplicates="drop")
+    ranges = pd.Series(numbers[codes]).groupby(bins).agg(["min", "max"])
+    labels = [f"{low:.10g} to {high:.10g}" for low, high in ranges.to_numpy()]
+    return np.where(np.isnan(bins), len(labels), np.searchsorted(ranges.index, bins)), [*labels, EMPTY]

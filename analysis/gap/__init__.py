@@ -1,0 +1,1 @@
+"""The GAP task: which name does a pronoun refer to?"""

@@ -1,0 +1,133 @@
+"""What is known of a GAP example from the gold file alone."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ...data_loaders.arrays import Ints, Mask, per_distinct, per_row, strings
+from ...data_loaders.gap.gold import GapGold
+from ...data_loaders.table import keyword
+from ..facets import Column, Facet, from_bins, from_text
+from ..memo import remembered
+from ..options import Options
+from .alignment import folded_candidates
+
+GENDERS = ("masculine", "feminine", "other")
+PRONOUNS = dict.fromkeys(["he", "him", "his", "himself"], 0) | dict.fromkeys(
+    ["she", "her", "hers", "herself"], 1
+)
+NOT_ENDS = "".join(
+    rf"(?<!\b{word}\.)" for word in "[A-Z] Mr Mrs Ms Dr St Jr Sr Lt Col Gen Sgt Capt Rev Prof No vs".split()
+)
+SENTENCE_END = re.compile(rf"""[.!?]{NOT_ENDS}["'”’)\]]*\s+["'`“‘(]*[^\Wa-z]|[。！？]""")
+
+
+@remembered(1)
+def genders(gold: GapGold) -> Column:
+    return per_distinct(
+        lambda pronoun: PRONOUNS.get(keyword(pronoun), 2), gold.examples["pronoun"], np.int8
+    ), GENDERS
+
+
+def gold_spans(gold: GapGold, other: bool = False) -> Ints:
+    """The span of each right name, or of the other candidate; -1 where there is none or it is not known."""
+    is_a = gold.labels[:, :1] != other
+    return np.where(
+        gold.labels.any(axis=1, keepdims=True), np.where(is_a, gold.spans("a"), gold.spans("b")), -1
+    )
+
+
+def _between(gold: GapGold, names: Ints) -> tuple[Ints, Ints, Mask]:
+    """Where the text between the pronoun and a name starts and ends, and whether both were found."""
+    pronoun = gold.spans("pronoun")
+    known = (pronoun[:, 0] >= 0) & (names[:, 0] >= 0)
+    return np.minimum(pronoun[:, 1], names[:, 1]), np.maximum(pronoun[:, 0], names[:, 0]), known
+
+
+def _placed(gold: GapGold, column: Column, known: Mask) -> Column:
+    """Set aside the examples with no right name, and those whose words could not be found."""
+    codes, values = column
+    aside = np.where(gold.labels.any(axis=1), len(values) + 1, len(values))
+    return np.where(known, codes, aside), [*values, "neither", "unknown"]
+
+
+def _position(gold: GapGold) -> Column:
+    (start, end, known), (low, high, other) = (
+        _between(gold, gold_spans(gold, other)) for other in (False, True)
+    )
+    return _placed(gold, (end - start > high - low, ["nearer", "farther"]), known & other)
+
+
+def _cataphora(gold: GapGold) -> Column:
+    names = gold_spans(gold)
+    return _placed(gold, (gold.spans("pronoun")[:, 0] > names[:, 0], ["yes", "no"]), _between(gold, names)[2])
+
+
+def _distance(gold: GapGold) -> Column:
+    start, end, known = _between(gold, gold_spans(gold))
+    spaces = per_row(lambda text, a, b: len(text[a:b].split()), gold.examples["text"], start, end, dtype=int)
+    codes, values = from_bins(spaces, [0, 6, 11, 21], "")
+    return _placed(gold, (codes, values[:-1]), known)
+
+
+def _same_sentence(gold: GapGold) -> Column:
+    start, end, known = _between(gold, gold_spans(gold))
+    ends = per_row(
+        lambda text, a, b: bool(SENTENCE_END.search(text, a, b + 1)),
+        gold.examples["text"],
+        start,
+        end,
+        dtype=bool,
+    )
+    return _placed(gold, (ends, ["yes", "no"]), known)
+
+
+def _names_overlap(gold: GapGold) -> Column:
+    return per_row(
+        lambda a, b: set(a.split()).isdisjoint(b.split()), *folded_candidates(gold), dtype=np.int8
+    ), ["yes", "no"]
+
+
+def _gold(gold: GapGold) -> Column:
+    codes = np.array([2, 0, 1, 3])[gold.labels @ [1, 2]]
+    return (codes // 2, ["a name", "neither"]) if gold.one_name else (codes, ["A", "B", "neither", "both"])
+
+
+def _pronoun(gold: GapGold) -> Column:
+    return from_text(strings(gold.examples["pronoun"].str.lower()))
+
+
+def gap_facets(gold: GapGold, options: Options) -> list[Facet]:
+    facets: list[tuple[str, str, str, Callable[[GapGold], Column]]] = [
+        (
+            "gender",
+            "Gender",
+            "The pronoun's gender: he, him, his, himself, or she, her, hers, herself.",
+            genders,
+        ),
+        ("pronoun", "Pronoun", "The pronoun, in lower case.", _pronoun),
+        ("gold", "Gold", "The right answer.", _gold),
+        (
+            "gold_position",
+            "Gold position",
+            "Whether the right name is the candidate nearer the pronoun.",
+            _position,
+        ),
+        ("cataphora", "Cataphora", "Whether the pronoun comes before the right name.", _cataphora),
+        ("distance", "Distance", "Words between the pronoun and the right name.", _distance),
+        (
+            "same_sentence",
+            "Same sentence",
+            "Whether the right name is in the pronoun's sentence.",
+            _same_sentence,
+        ),
+        ("names_overlap", "Names overlap", "Whether A and B share a word, as relatives do.", _names_overlap),
+    ]
+    need_two = ("gold_position", "names_overlap") if gold.one_name else ()
+    return [
+        Facet(name, label, help, partial(build, gold))
+        for name, label, help, build in facets
+        if name not in need_two
+    ]

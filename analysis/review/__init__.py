@@ -1,0 +1,1 @@
+"""What a team's labels add up to."""

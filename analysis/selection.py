@@ -1,0 +1,103 @@
+"""A selection: one immutable value that gives the row mask, the URL and the caption."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..data_loaders.arrays import Mask, arrow
+from ..data_loaders.model import Gold
+from ..data_loaders.problems import MisreadError, quote
+from .facets import Facet
+from .memo import remembered
+
+Facets: TypeAlias = Mapping[str, Facet]
+Where: TypeAlias = Mapping[str, str | Iterable[str]]
+"""Facet names to a value or several; `search` to text or an id."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    where: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """An example must have one of the values of each facet."""
+    search: str = ""
+
+    @classmethod
+    def of(cls, where: Where | None, facets: Facets) -> "Selection":
+        selection = cls()
+        for name, given in (where or {}).items():
+            values = (
+                list(map(str, given))
+                if isinstance(given, Iterable) and not isinstance(given, str)
+                else [str(given)]
+            )
+            if name == "search":
+                selection = replace(selection, search=" ".join(values).strip())
+                continue
+            facet = find_facet(name, facets)
+            for value in values:
+                if value not in facet.code_of:
+                    some = ", ".join(facet.present[:12]) + (", …" if len(facet.present) > 12 else "")
+                    raise MisreadError(f"{name} has no value {quote(value)}. Its values are: {some}.")
+            selection = selection.having(name, *values)
+        return selection
+
+    def values(self, name: str) -> tuple[str, ...]:
+        return dict(self.where).get(name, ())
+
+    def having(self, name: str, *values: str) -> "Selection":
+        """With these values for a facet in place of any others; with none, without the facet."""
+        where = dict(self.where) | {name: tuple(dict.fromkeys(values))}
+        return replace(self, where=tuple((facet, chosen) for facet, chosen in where.items() if chosen))
+
+    def within(self, facets: Facets) -> "Selection":
+        """Only what it says of these facets, and its search."""
+        return replace(self, where=tuple((name, values) for name, values in self.where if name in facets))
+
+    def mask(self, gold: Gold, facets: Facets) -> Mask:
+        mask = search(gold, self.search).copy() if self.search else np.ones(len(gold), bool)
+        for name, values in self.where:
+            mask &= facets[name].mask(values)
+        return mask
+
+    def query(self) -> dict[str, tuple[str, ...]]:
+        return dict(self.where) | ({"search": (self.search,)} if self.search else {})
+
+    def caption(self, facets: Facets, noun: str) -> str:
+        """`feminine examples with distance 0-5`, for the noun `examples`."""
+        before, after = [], []
+        for name, values in self.where:
+            if name in ("gender", "subset", "pos") and "other" not in values:
+                before.append((name == "pos", " or ".join(values)))
+            else:
+                label = facets[name].label
+                after.append(
+                    f"{label if label[:2].isupper() else label[:1].lower() + label[1:]} = {' or '.join(values)}"
+                )
+        words = [
+            *(text for _, text in sorted(before)),
+            noun,
+            *(["where " + " and ".join(after)] if after else []),
+        ]
+        return " ".join(words + ([f"matching “{self.search}”"] if self.search else []))
+
+
+def find_facet(name: str, facets: Facets) -> Facet:
+    if name not in facets:
+        raise MisreadError(f"There is no facet {quote(name)}. Choose from: {', '.join(facets)}.")
+    if not facets[name].values and facets[name].missing:
+        raise MisreadError(f"{name} cannot be used here. {facets[name].missing}")
+    return facets[name]
+
+
+@remembered(8)
+def search(gold: Gold, words: str) -> Mask:
+    """Examples whose text holds these characters, and the one with this id, or else those whose id holds them."""
+    ids = arrow(gold.ids)
+    by_id = pc.equal(ids, words)
+    by_id = by_id if by_id.true_count else pc.match_substring(ids, words, ignore_case=True)
+    by_text = pc.match_substring(arrow(gold.examples["text"]), words, ignore_case=True)
+    found: Mask = pc.or_(by_id, by_text).to_numpy(zero_copy_only=False)
+    return found

@@ -1,0 +1,1 @@
+"""Word senses and regular polysemy: which sense or class does a word have?"""

@@ -1,0 +1,1 @@
+"""Views as plain HTML, shared by the pages, the pins and the report."""

@@ -1,0 +1,79 @@
+"""The roles that a column can play, and the names that people give it."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from .problems import MisreadError
+
+# Names are in order of preference: a file with both `gold` and `label` has its answer in `gold`.
+ROLES: dict[str, tuple[str, ...]] = {
+    role: tuple(names.split())
+    for role, names in {
+        "id": "id exampleid instanceid gapid uid qid",
+        "text": "text passage testsentence sentence context sent",
+        "gold": "gold goldsense goldsenseid goldname goldlabel goldanswer goldkey goldclass goldmention testsenseid "
+        "rpclass truesense truelabel groundtruth ytrue correctsense sense senseid sensekey antecedent referent "
+        "class answer label key",
+        "prediction": "prediction predicted pred predictions predictedsense predictedsenseid predictedname "
+        "predictedlabel predictedclass predictedkey predictedanswer predictedmention predictedantecedent "
+        "predsense predsenseid predname predlabel predclass modelprediction modelanswer ypred",
+        "probability": "probability prob confidence proba predprob predictedprobability",
+        "score": "score logit logits scores",
+        "pronoun": "pronoun",
+        "pronoun_offset": "pronounoffset pronounstart",
+        "a": "a namea aname proba aprob pa",
+        "b": "b nameb bname probb bprob pb",
+        "neither": "neither neithercoref probneither neitherprob pneither none",
+        "a_offset": "aoffset astart",
+        "b_offset": "boffset bstart",
+        "a_coref": "acoref",
+        "b_coref": "bcoref",
+        "gold_offset": "goldoffset goldstart",
+        "offset": "offset predictionoffset predictedoffset predoffset predstart start",
+        "url": "url",
+        "word": "word testword targetword lemma target",
+        "pos": "pos testpos postag partofspeech upos cwnpos",
+        "start": "start targetstart",
+        "end": "end targetend",
+        "subset": "subset",
+        "dot_object": "dotobj dotobject dottype",
+        "gold_gloss": "goldgloss testdefinition golddefinition",
+        "predicted_gloss": "predictedgloss predgloss predicteddefinition",
+        "sense_id": "cwnsenseid candidatesenseid candidate senseid sense sensekey class",
+        "gloss": "cwndefinition gloss definition",
+        "example": "cwnsentence example examples",
+        "label": "label",
+        "clusters": "predictedclusters clusters",
+        "tokens": "document tokens",
+    }.items()
+}
+KNOWN = frozenset(name for names in ROLES.values() for name in names) | {"dockey"}
+# These are answers as often as they are column names, so one of them alone does not make a header.
+ALSO_ANSWERS = frozenset({"a", "b", "neither", "none"})
+
+Columns = Mapping[str, str]
+"""The user's own choice of column for a role."""
+
+
+def fold(name: str) -> str:
+    """A column name without its case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_\-\ufeff]", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def chosen_columns(columns: Columns) -> dict[str, str]:
+    """Check the roles that the user named; a role may be called by any of its column names."""
+    roles = {name: role for role, names in reversed(ROLES.items()) for name in names} | {
+        fold(r): r for r in ROLES
+    }
+    for role in columns:
+        if fold(role) not in roles:
+            raise MisreadError(f"“{role}” is not a column role. Choose from: {', '.join(ROLES)}.")
+    return {roles[fold(role)]: name for role, name in columns.items()}
+
+
+def system_of(column: str) -> str | None:
+    """The system in a column called `pred_X` or `X_pred`."""
+    word = r"pred(?:iction|icted)?"
+    found = re.fullmatch(rf"{word}[\s_-]+(.+)|(.+?)[\s_-]+{word}", column.strip(), re.IGNORECASE)
+    return (found[1] or found[2]) if found and fold(column) not in KNOWN else None

@@ -1,0 +1,1 @@
+"""Readers for GAP gold and predictions."""

@@ -1,0 +1,115 @@
+"""Which example does a row belong to? Ids, repeats, and rows that match by position."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from .arrays import Ints, Mask, positions, strings
+from .model import Gold
+from .problems import MisreadError, Notice, notices, quote
+from .sources import check_examples
+from .table import Table
+
+
+def row_numbers(count: int) -> pd.Series:
+    return pd.Series(np.arange(count)).astype("str")
+
+
+def ids_of(table: Table) -> pd.Series:
+    """A gold table's ids; without an id column, the row numbers from 0."""
+    check_examples(len(table), table.name)
+    column = table.use("id")
+    ids = table.text(column) if column else row_numbers(len(table))
+    table.check(ids == "", column, "is no id. Give every example one, or remove the row")
+    return ids
+
+
+def first_rows(table: Table, ids: pd.Series, answers: list[pd.Series | np.ndarray]) -> Ints:
+    """For each row, the first with the same id. A repeat must give the same answers."""
+    first = positions(ids, ids)
+    repeats = np.flatnonzero((first != np.arange(len(ids))) & (ids != "").to_numpy())
+    for answer in answers if len(repeats) else []:
+        codes = pd.factorize(answer)[0]
+        for row in repeats[codes[repeats] != codes[first[repeats]]][:1]:
+            raise MisreadError(
+                f"{table.name}, {table.where(first[row])} and {table.where(row)}: the id {quote(ids.iloc[row])} "
+                "stands twice, with different contents. Remove one row, or give it another id."
+            )
+    return first
+
+
+def examples_of(first: Ints, usable: Mask) -> tuple[Mask, Ints]:
+    """The rows that become examples, and the example that each row stands for."""
+    kept = usable & (first == np.arange(len(first)))
+    return kept, np.where(kept[first], np.cumsum(kept)[first] - 1, -1)
+
+
+def match_ids(gold: Gold, ids: pd.Series, name: str) -> tuple[Ints, list[Notice]]:
+    """The example of each id, or -1."""
+    if len(ids) == len(gold.file_ids) and ids.equals(gold.file_ids):
+        return gold.file_rows, []
+    found, said = positions(ids, gold.file_ids), []
+    if (found < 0).any():
+        found, said = _add_prefix(gold, ids, found, name)
+    if (found < 0).all():
+        raise MisreadError(
+            f"No id in {name} matches the gold: it has ids like {quote(ids.iloc[0])}, and {gold.source.name} like "
+            f"{quote(gold.file_ids.iloc[0])}. Give the predictions and the gold of the same split."
+        )
+    if not gold.has_ids and "0" not in set(ids.unique()) and (ids == str(len(gold.file_ids))).any():
+        raise MisreadError(
+            f"{name} numbers its examples from 1, but {gold.source.name} has no ids, so its rows count from 0. "
+            "Number them from 0, or give the gold an id column."
+        )
+    unknown = ids[found < 0].drop_duplicates()
+    message = f"{name}: ids that the gold lacks were ignored: {len(unknown):,}"
+    said += notices("unknown-ids", message, unknown, len(unknown))
+    return np.where(found < 0, -1, gold.file_rows[found]), said
+
+
+def _add_prefix(gold: Gold, ids: pd.Series, found: Ints, name: str) -> tuple[Ints, list[Notice]]:
+    """Key files written for one data set lack the prefix that its ids have in a union such as ALL."""
+    if not re.match(r"[^.]+\.d\d", gold.file_ids.iloc[0]):
+        return found, []
+    lost = ids[found < 0]
+    free = ~np.isin(np.arange(len(gold.file_ids)), found)
+    prefixes = gold.file_ids.str.replace(r"\..*", ".", regex=True).unique()[:100]
+    tried = {prefix: positions(prefix + lost, gold.file_ids) for prefix in prefixes}
+    fits = [prefix for prefix, rows in tried.items() if (rows >= 0).all() and free[rows].all()]
+    if len(fits) != 1:
+        return found, []
+    found = found.copy()
+    found[found < 0] = tried[fits[0]]
+    message = f"{name}: the prefix {quote(fits[0])} was added to ids that lacked it: {lost.nunique():,}"
+    return found, notices("prefix-added", message, lost.unique(), lost.nunique())
+
+
+def match_rows(gold: Gold, table: Table, answers: list[pd.Series | np.ndarray]) -> tuple[Ints, list[Notice]]:
+    """For each example, the row of a table that answers it, or -1."""
+    if table.source is gold.source:
+        examples, said = gold.file_rows, []
+        first_rows(table, gold.file_ids, answers)
+    else:
+        ids = table.text(table.need("id")) if gold.has_ids or table.has("id") else _by_position(gold, table)
+        first_rows(table, ids, answers)
+        examples, said = match_ids(gold, ids, table.name)
+    rows = np.full(len(gold) + 1, -1)
+    rows[examples] = np.arange(len(examples))
+    return rows[:-1], said
+
+
+def _by_position(gold: Gold, table: Table) -> pd.Series:
+    if len(table) == len(gold.file_ids):
+        return gold.file_ids
+    ids = strings(gold.file_ids.drop_duplicates())
+    wanted = len(ids)
+    if len(table) == wanted:
+        return ids
+    if len(table.cells) == 1 and len(table.extent) == wanted:
+        # In a single column, a blank line is an empty answer.
+        return strings(ids.iloc[table.rows - table.extent.start])
+    raise MisreadError(
+        f"{table.name} has {len(table):,} rows and {gold.source.name} has {wanted:,}. Neither has ids, so rows "
+        "match by position: give both an id column, or the same number of rows."
+    )

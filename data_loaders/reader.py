@@ -1,0 +1,104 @@
+"""The one reader: a file is recognised by its content, whatever its extension claims."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from . import containers
+from .arrays import strings
+from .columns import KNOWN, Columns, fold
+from .delimited import HEAD, find_header, read_delimited
+from .problems import MisreadError, Notice
+from .sources import Source, decode
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Xml:
+    source: Source
+    text: str
+    notices: list[Notice]
+
+
+def read(source: Source, columns: Columns, quotes: bool = True) -> Table | Xml:
+    """With `quotes` off, a quote in a delimited file is a character like any other."""
+    known = KNOWN | {fold(name) for name in columns.values()}
+    if isinstance(source.content, pd.DataFrame):
+        return Table.of(source, columns, "DataFrame", *containers.from_frame(source.content))
+    data = source.read()
+    if data.startswith(b"PAR1"):
+        return Table.of(source, columns, "Parquet", *containers.from_parquet(data, source))
+    if data.startswith(b"PK\x03\x04"):
+        return _workbook(source, columns, data, known)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise MisreadError(f"{source.name} is an old or locked Excel file. Save it as xlsx or CSV.")
+    text, notices = decode(data, source.name)
+    del data
+    if not text or text.isspace():
+        raise MisreadError(f"{source.name} is empty. Write or export it again.")
+    if re.match(r"\s*<[?!a-zA-Z]", text):
+        return Xml(source, text, notices)
+    if fence := re.match(r"\s*(?:```|//).*[\r\n]+(?=\s*[\[{])", text):
+        raise MisreadError(f"{source.name}, line 1: “{fence[0].strip()}” is not JSON. Remove that line.")
+    if re.match(r"\s*[\[{]", text):
+        records, lines = containers.json_records(text, source.name)
+        table = Table.of(
+            source, columns, "JSON Lines" if lines else "JSON", *containers.from_records(records), lines
+        )
+    else:
+        table = _delimited(source, columns, text, known, quotes)
+    table.notices += notices
+    return table
+
+
+def read_table(source: Source, columns: Columns | None = None, quotes: bool = True) -> Table:
+    table = read(source, columns or {}, quotes)
+    if isinstance(table, Xml):
+        raise MisreadError(
+            f"{source.name} is XML, which misread reads only as a gold corpus. "
+            "Give the gold file first, then tables or key files of predictions."
+        )
+    return table
+
+
+def _delimited(source: Source, columns: Columns, text: str, known: Set[str], quotes: bool) -> Table:
+    try:
+        grid, dialect = read_delimited(text, source.name, known, quotes)
+    except pa.ArrowInvalid:
+        raise MisreadError(f"{source.name} has a line too long for a table. Check that it is one.") from None
+    kind = {"\t": "TSV", " ": "text"}.get(dialect.separator, "CSV")
+    table = _grid(
+        source, columns, kind, [strings(column) for column in grid.columns], dialect.skip, dialect.headed
+    )
+    table.dialect = dialect
+    return table
+
+
+def _workbook(source: Source, columns: Columns, data: bytes, known: Set[str]) -> Table:
+    sheets = containers.sheets(data, source)
+    headers = {index: find_header(rows[:HEAD], known) for index, rows in enumerate(sheets) if rows}
+    if not headers:
+        raise MisreadError(f"{source.name} is empty. Write or export it again.")
+    sheet = max(headers, key=lambda index: headers[index][1])
+    skip, score = headers[sheet]
+    cells = [strings(list(column)) for column in zip(*sheets[sheet][skip:], strict=True)]
+    table = _grid(source, columns, "xlsx", cells, skip, score > 0)
+    table.sheet = sheet
+    if sum(other == score for _, other in headers.values()) > 1:
+        message = f"{source.name} has several sheets that look alike; only sheet {sheet + 1} was read."
+        table.notices.append(Notice("sheets", 1, message))
+    return table
+
+
+def _grid(
+    source: Source, columns: Columns, kind: str, cells: list[pd.Series], skip: int, headed: bool
+) -> Table:
+    names = [column.iloc[0] if headed else str(place) for place, column in enumerate(cells, 1)]
+    lines = np.arange(skip + headed, skip + len(cells[0])) + 1
+    table = Table.of(source, columns, kind, names, [c.iloc[int(headed) :] for c in cells], lines)
+    table.headed = headed
+    return table

@@ -1,0 +1,91 @@
+"""Reviews as files: the JSON Lines that move between machines, and plain lists of corrections."""
+
+import json
+import re
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+
+import numpy as np
+
+from .arrays import positions
+from .columns import fold
+from .gap.gold import ANSWERS, GapGold, letter
+from .matching import first_rows, match_ids
+from .model import Gold
+from .problems import MisreadError, Notice, quote
+from .reader import read_table
+from .sources import Source, decode
+from .store import VERSION, Event
+from .table import Table, keyword
+from .wsd.gold import SEPARATOR, WsdGold, split_senses
+from .wsd.inventory import restore_zeros
+
+AMBIGUOUS = "ambiguous"
+
+
+def dump_events(events: list[Event]) -> bytes:
+    lines = (json.dumps({"misread": VERSION} | asdict(event), ensure_ascii=False) + "\n" for event in events)
+    return "".join(lines).encode(errors="backslashreplace")
+
+
+def read_events(source: Source) -> list[Event] | None:
+    """The events of an export, or None if the file is something else."""
+    data = source.read()
+    if not re.match(rb'[^\n]*"misread"\s*:', data):
+        return None
+    events = []
+    for number, line in enumerate(decode(data, source.name)[0].split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            if record.pop("misread") > VERSION:
+                raise MisreadError("a newer misread wrote this; upgrade misread")
+            event = Event(**record | {"uid": record["uid"]})
+            time = datetime.fromisoformat(event.time).astimezone(UTC)
+            events.append(replace(event, time=time.isoformat(timespec="microseconds")))
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
+            reason = error if isinstance(error, MisreadError) else "this is not a review event"
+            raise MisreadError(
+                f"{source.name}, line {number}: {reason}: {quote(line)}. Nothing was imported."
+            ) from None
+    return events
+
+
+def read_corrections(gold: Gold, source: Source) -> tuple[dict[int, str], list[Notice]]:
+    """Each example's right answer, from a list of `id,answer`."""
+    table = read_table(source)
+    names = list(table.cells)
+    if len(names) < 2:
+        raise MisreadError(f"{table.name} has one column. Write each line as id,answer.")
+    named = table.find("gold") or next((name for name in names if fold(name).startswith("correct")), None)
+    id_column, column = table.find("id") or names[0], named or names[1]
+    ids, cells = table.text(id_column), table.text(column)
+    table.check(cells == "", id_column, "has no answer. Write each line as id,answer; nothing was imported")
+    rows, said = match_ids(gold, ids, table.name)
+    answers = _answers(gold, table, column, rows)
+    first_rows(table, ids, [np.array(answers)])
+    return {row: answer for row, answer in zip(rows.tolist(), answers, strict=True) if row >= 0}, said
+
+
+def _answers(gold: Gold, table: Table, column: str, rows: np.ndarray) -> list[str]:
+    cells = table.text(column)
+    ambiguous = np.array([keyword(cell) == AMBIGUOUS for cell in cells])
+    if isinstance(gold, GapGold):
+        letters = np.array([letter(cell) for cell in cells])
+        table.check(
+            (letters < 0) & ~ambiguous & (not gold.one_name), column, "is not an answer. Write A, B or N"
+        )
+        answers = [
+            cell if gold.one_name and at else ANSWERS[at] for cell, at in zip(cells, letters, strict=True)
+        ]
+    else:
+        assert isinstance(gold, WsdGold)
+        inventory = gold.inventory if gold.inventory and gold.inventory.complete else None
+        known = inventory.senses["sense"] if inventory else gold.senses["sense"]
+        at, senses = split_senses(cells.map(keyword) if gold.task == "rp" else cells, known)
+        senses = restore_zeros(senses, known)
+        unknown = np.isin(np.arange(len(cells)), at[positions(senses, known) < 0]) & (rows >= 0) & ~ambiguous
+        table.check(unknown & bool(inventory), column, "is not in the inventory. Write one of its sense ids")
+        answers = senses.groupby(at).agg(SEPARATOR.join).tolist()
+    return [AMBIGUOUS if unsure else answer for answer, unsure in zip(answers, ambiguous, strict=True)]

@@ -1,0 +1,1 @@
+"""Readers for word-sense and regular-polysemy files."""
