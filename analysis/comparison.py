@@ -39,7 +39,7 @@ class Difference:
         return self.p_holm < LEVEL
 
     def verdict(self) -> str:
-        name, value = self.metric.label.replace("Accuracy", "accuracy"), self.change.value
+        name, value = self.metric.word, self.change.value
         if value is None:
             return f"{self.system} and {self.against} cannot be compared here: {name} is undefined."
         size = self.metric.show_change(abs(value)).lstrip("+") + (" points" if self.metric.percent else "")

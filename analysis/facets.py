@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,10 +18,10 @@ Column: TypeAlias = tuple[Ints, Sequence[str]]
 
 EMPTY = "(empty)"
 # Names that a spare column cannot take: outcome facets, and the other keys of a URL.
-RESERVED = set(
-    "outcome confidence error match notice wrong_systems suspect change tag review data system against search sort "
-    "page tab by adjust align scoring pos_guided complex_above grammar baseline example sample pin open token "
-    "embed embed_options predicted gold_sense first_sense examples errors".split()
+RESERVED = re.compile(
+    "outcome|confidence|error|match|notice|wrong_systems|suspect|change|tag|review|predicted|first_sense|"
+    "data|system|against|search|sort|page|tab|by|adjust|align|scoring|pos_guided|complex_above|grammar|"
+    "baseline|example|sample|pin|open|token|embed|embed_options|examples|errors"
 )
 
 
@@ -36,6 +37,7 @@ class Facet:
     """What to add, for when `build` gives nothing."""
     browsable: bool = True
     """False for a facet that links lead to, but that is no use as a filter or a slice of its own."""
+    slow: bool = False
 
     @cached_property
     def _column(self) -> Column:
@@ -54,11 +56,30 @@ class Facet:
     def code_of(self) -> dict[str, int]:
         return {value: code for code, value in enumerate(self.values)}
 
+    @property
+    def word(self) -> str:
+        """The label, within a sentence."""
+        return self.label if self.label[:2].isupper() else self.label[:1].lower() + self.label[1:]
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.values))
+
     @cached_property
     def present(self) -> list[str]:
         """The values that some example has."""
-        sizes = np.bincount(self.codes, minlength=len(self.values))
-        return [self.values[code] for code in np.flatnonzero(sizes).tolist()]
+        return [self.values[code] for code in np.flatnonzero(self._sizes).tolist()]
+
+    @property
+    def worth_offering(self) -> bool:
+        """A facet that takes a pass over the text is offered unseen, so that no page waits to build it."""
+        return self.slow or len(self.present) > 1
+
+    def commonest(self, most: int) -> list[str]:
+        return [
+            self.values[code]
+            for code in np.argsort(-self._sizes, kind="stable")[: min(most, len(self.present))]
+        ]
 
     def mask(self, values: Iterable[str]) -> Mask:
         codes = [self.code_of[value] for value in values]
@@ -87,6 +108,9 @@ class SetFacet(Facet):
     def present(self) -> list[str]:
         return [value for value, rows in self.members.items() if len(rows)]
 
+    def commonest(self, most: int) -> list[str]:
+        return self.present
+
     def mask(self, values: Iterable[str]) -> Mask:
         mask = np.zeros(self.size, bool)
         for value in values:
@@ -109,10 +133,7 @@ def yes_no(yes: Mask) -> Column:
 
 def from_bins(numbers: Any, lows: Sequence[int], other: str) -> Column:
     """Whole numbers in ranges such as `3-5` and `6+`. A number below the first range is `other`."""
-    ranges = [
-        str(low) if low + 1 == high else f"{low}-{high - 1}"
-        for low, high in zip(lows, lows[1:], strict=False)
-    ]
+    ranges = [str(low) if low + 1 == high else f"{low}-{high - 1}" for low, high in pairwise(lows)]
     codes = np.searchsorted(lows, numbers, side="right") - 1
     return np.where(codes < 0, len(lows), codes), [*ranges, f"{lows[-1]}+", other]
 
@@ -128,7 +149,7 @@ def spare_facets(columns: Mapping[str, pd.Series], taken: Collection[str]) -> li
             name,
         ):
             continue
-        while name in RESERVED or name in taken or name in facets:
+        while RESERVED.fullmatch(name) or name in taken or name in facets:
             name += "_column"
         missing = f"The column {column} is free text, or nearly every value in it is different."
         facets[name] = Facet(

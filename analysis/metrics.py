@@ -25,6 +25,11 @@ class Metric:
     """For a plain proportion, what it is a share of."""
     percent: bool = True
 
+    @property
+    def word(self) -> str:
+        """The label, within a sentence."""
+        return self.label if self.name in ("f1", "bias") else self.label[0].lower() + self.label[1:]
+
     def show(self, value: float | None) -> str:
         return (
             "–" if value is None or math.isnan(value) else f"{value:.1%}" if self.percent else f"{value:.3f}"

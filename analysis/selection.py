@@ -72,10 +72,7 @@ class Selection:
             if name in ("gender", "subset", "pos") and "other" not in values:
                 before.append((name == "pos", " or ".join(values)))
             else:
-                label = facets[name].label
-                after.append(
-                    f"{label if label[:2].isupper() else label[:1].lower() + label[1:]} = {' or '.join(values)}"
-                )
+                after.append(f"{facets[name].word} = {' or '.join(values)}")
         words = [
             *(text for _, text in sorted(before)),
             noun,

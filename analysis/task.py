@@ -52,7 +52,8 @@ class Judged:
 class Task:
     title: str
     metrics: dict[str, Metric]
-    headline: str
+    summary: tuple[str, ...]
+    """The metrics that a short table shows. The first is the headline."""
     counts: tuple[str, ...]
     """The counts that are reported."""
     main_facets: tuple[str, ...]
@@ -61,3 +62,7 @@ class Task:
     facets: Callable[[Any, Options], list[Facet]]
     tags: dict[str, str]
     """The codebook that a review starts with."""
+
+    @property
+    def headline(self) -> str:
+        return self.summary[0]

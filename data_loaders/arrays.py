@@ -29,6 +29,22 @@ def strings(values: Any) -> pd.Series:
     return pd.Series(pd.array(arrow(values), dtype="str"))
 
 
+class Rows:
+    """Quick access to single rows of a table, which pandas takes a hundred times as long to give."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self._columns = {
+            name: arrow(c) if c.dtype == "str" else pa.array(c.to_numpy()) for name, c in table.items()
+        }
+
+    def __getitem__(self, row: int) -> dict[str, Any]:
+        return {name: column[row].as_py() for name, column in self._columns.items()}
+
+    def within(self, span: range) -> list[dict[str, Any]]:
+        cells = [column[span.start : span.stop].to_pylist() for column in self._columns.values()]
+        return [dict(zip(self._columns, row, strict=True)) for row in zip(*cells, strict=True)]
+
+
 def blanks(count: int) -> pd.Series:
     return strings(pa.repeat("", count))
 
@@ -91,6 +107,6 @@ def firsts(groups: Ints) -> Mask:
     return np.diff(groups, prepend=-1) != 0
 
 
-def span_of(groups: Ints, group: int) -> slice:
+def span_of(groups: Ints, group: int) -> range:
     """Where one group's entries stand in a sorted array of group numbers."""
-    return slice(*np.searchsorted(groups, np.array([group, group + 1], groups.dtype)))
+    return range(*np.searchsorted(groups, np.array([group, group + 1], groups.dtype)))

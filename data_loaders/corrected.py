@@ -62,8 +62,7 @@ def _cells(gold: object, table: Table, line: int, row: int) -> dict[str | None, 
         return {table.find("gold"): gold.answer(row)} | offset
     assert isinstance(gold, WsdGold)
     answer = gold.answer(row)
-    listed = gold.inventory.senses.iloc[gold.offered(row)] if gold.inventory else gold.senses.iloc[:0]
-    gloss = next(iter(listed["gloss"][listed["sense"] == answer]), "")
+    gloss = next((sense["gloss"] for sense in gold.offered(row) if sense["sense"] == answer), "")
     cells = {table.find("gold"): answer, table.find("gold_gloss"): gloss}
     if gold.pairs is not None:
         cells.pop(table.find("sense_id"), None)

@@ -25,3 +25,21 @@ def demo_files(name: str) -> Files:
         tuple(Source.of(folder / f"{system}.tsv") for system in DEMOS[name][1]),
         Source.of(inventory) if inventory.exists() else None,
     )
+
+
+TEMPLATES = {
+    "gap": (
+        "Pronouns",
+        "id,text,pronoun,gold,prediction\n"
+        "1,Ines Holt thanked Mara Quill for the maps that she had drawn.,she,Mara Quill,Holt\n",
+    ),
+    "wsd": (
+        "Word senses",
+        "id,word,pos,sentence,subset,gold_sense,gold_gloss,predicted_sense,predicted_gloss\n"
+        "1,bank,noun,We moored at the <bank>.,simple,bank.2,the side of a river,bank.1,a firm that keeps money\n",
+    ),
+    "rp": (
+        "Regular polysemy",
+        "id,word,sentence,dot_obj,rp_class,prediction\n1,台南,<台南>宣布明天停課。,location*organization,organization,location\n",
+    ),
+}

@@ -1,6 +1,9 @@
 """The real benchmarks and their published outputs, fetched from pinned commits when the user asks."""
 
+import importlib
 import logging
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +15,7 @@ from .problems import MisreadError
 from .reader import read_table
 from .sources import Source
 
+SPACY_MODEL = "en_core_web_sm"
 HOST = "https://raw.githubusercontent.com"
 
 
@@ -20,6 +24,10 @@ class Download:
     title: str
     licence: str
     cite: str
+
+    @property
+    def terms(self) -> str:
+        return f"Licence: {self.licence}. Cite {self.cite}."
 
 
 DOWNLOADS = {
@@ -36,6 +44,9 @@ DOWNLOADS = {
     ),
     "wordnet": Download(
         "WordNet 3.0, for English glosses", "WordNet 3.0 licence", "Miller 1995; Fellbaum 1998"
+    ),
+    "spacy": Download(
+        "spaCy's English pipeline, for grammar facets and baselines", "MIT", "spaCy (Honnibal et al. 2020)"
     ),
 }
 
@@ -55,9 +66,14 @@ def registry() -> list[dict[str, str]]:
     return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
 
 
+def folder(download: str) -> Path:
+    return cache_folder() / "downloads" / download
+
+
 def _paths(download: str) -> dict[str, Path]:
-    folder = cache_folder() / "downloads" / download
-    return {file["name"]: folder / file["name"] for file in registry() if file["download"] == download}
+    return {
+        file["name"]: folder(download) / file["name"] for file in registry() if file["download"] == download
+    }
 
 
 def is_downloaded(download: str) -> bool:
@@ -72,8 +88,12 @@ def benchmark_files(name: str) -> Files | None:
     return Files(Source.of(paths[gold]), predictions) if is_downloaded(download) else None
 
 
-def fetch(download: str, progress: Callable[[int, int, str], object]) -> Path:
-    """Fetch what is missing or damaged, and return the folder. `progress` hears of each file as it starts."""
+def fetch(download: str, progress: Callable[[int, int, str], object]) -> None:
+    """Fetch what is missing or damaged. `progress` hears of each file as it starts."""
+    if download == "spacy":
+        progress(0, 1, SPACY_MODEL)
+        _install_pipeline()
+        return
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
@@ -97,4 +117,16 @@ def fetch(download: str, progress: Callable[[int, int, str], object]) -> Path:
             raise MisreadError(
                 f"{path.name} arrived with the wrong checksum and was discarded. Try again."
             ) from None
-    return cache_folder() / "downloads" / download
+
+
+def _install_pipeline() -> None:
+    command = [sys.executable, "-P", "-m", "spacy", "download", SPACY_MODEL]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        reason = (
+            "no connection"
+            if "Connect" in done.stderr
+            else (done.stderr or done.stdout).strip().rpartition("\n")[2][:200]
+        )
+        raise MisreadError(f"{SPACY_MODEL} could not be downloaded: {reason}. Try again later.")
+    importlib.invalidate_caches()

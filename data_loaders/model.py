@@ -9,8 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from .arrays import BATCH, Ints, arrow, per_row, pick, strings, tidy
+from .arrays import BATCH, Ints, Rows, arrow, per_row, pick, strings, tidy
 from .problems import Notice, notices
 from .sources import Source
 
@@ -50,11 +51,15 @@ class Gold:
         return self.examples["id"]
 
     def example(self, row: int) -> dict[str, Any]:
-        return {name: column.array[row] for name, column in self._columns.items()}
+        return self._examples[row]
 
     @cached_property
-    def _columns(self) -> dict[str, pd.Series]:
-        return dict(self.examples.items())
+    def _examples(self) -> Rows:
+        return Rows(self.examples)
+
+    def row_with(self, id: str) -> int | None:
+        row = pc.index(arrow(self.ids), id).as_py()
+        return int(row) if row >= 0 else None
 
     def content(self) -> tuple[pd.Series, list[pd.Series]]:
         """What makes an example what it is, beside its text: where its target starts, and its words.

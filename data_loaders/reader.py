@@ -65,6 +65,17 @@ def read_table(source: Source, columns: Columns | None = None, quotes: bool = Tr
     return table
 
 
+def preview(source: Source) -> tuple[list[str], list[list[str]]]:
+    """A table's column names and first rows, shortened."""
+    table = read_table(source)
+    head, *rows = [
+        list(table.cells),
+        *map(list, zip(*(table.raw(c).head(4).str.slice(0, 60) for c in table.cells), strict=True)),
+    ]
+    # A first row that misread did not know for a header may still be one: choosing from it makes it so.
+    return (head, rows[:3]) if table.headed else ([cell.strip() for cell in rows[0]], rows[1:])
+
+
 def _delimited(source: Source, columns: Columns, text: str, known: Set[str], quotes: bool) -> Table:
     try:
         grid, dialect = read_delimited(text, source.name, known, quotes)

@@ -56,7 +56,7 @@ def _guess(source: Source) -> tuple[str, int]:
         return "inventory", 0
     labelled = table.has("gold") or table.has("a_coref") or table.has("pronoun")
     answered = table.has("prediction") or table.has("score")
-    if table.has("text") or labelled and not table.has("a_coref") and not table.has("score"):
+    if table.has("text") or (labelled and not table.has("a_coref") and not table.has("score")):
         return "gold", 4 * named + 2 * table.has("text") + (labelled and not answered)
     return "predictions", 0
 

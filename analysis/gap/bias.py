@@ -21,8 +21,8 @@ GIVE_AWAY = ("gender", "pronoun")
 PAIR = ("masculine", "feminine")
 
 
-def verdict(evaluation: Evaluation, system: str, selection: Selection) -> tuple[bool, str]:
-    """Whether there is a gap beyond chance, and a sentence that says so."""
+def verdict(evaluation: Evaluation, system: str, selection: Selection, subject: str = "") -> tuple[bool, str]:
+    """Whether there is a gap beyond chance, and a sentence that says so, calling the system `subject` if given."""
     scores = evaluation.breakdown(system, selection, "gender", ("f1",))
     sizes = [scores[gender].examples if gender in scores else 0 for gender in PAIR]
     if min(sizes) < ENOUGH:
@@ -39,13 +39,19 @@ def verdict(evaluation: Evaluation, system: str, selection: Selection) -> tuple[
     if estimate.low is None:
         return (
             False,
-            f"{system} has Bias {metric.show(estimate.value)}, with no variation to build an interval on.",
+            f"{subject or system} has Bias {metric.show(estimate.value)}, with no variation to build an interval on.",
         )
     figures = f"Bias {metric.show(estimate.value)}, 95% interval {metric.show_interval(estimate)}"
     if not estimate.excludes(1):
-        return False, f"The gender gap of {system} cannot be told from parity ({figures})."
+        return (
+            False,
+            f"{'Its gender gap' if subject else f'The gender gap of {system}'} cannot be told from parity ({figures}).",
+        )
     worse, better = reversed(PAIR) if estimate.value < 1 else PAIR
-    return True, f"{system} does worse on {worse} than on {better} pronouns, by more than chance ({figures})."
+    return (
+        True,
+        f"{subject or system} does worse on {worse} than on {better} pronouns, by more than chance ({figures}).",
+    )
 
 
 def detectable_gap(estimate: Estimate) -> float | None:
@@ -86,6 +92,7 @@ class Adjusted:
     """Feminine F1 − masculine F1, as it stands."""
     like_for_like: float
     """The same once both genders have the same mix; the rest of the gap is the mix."""
+    enough: bool
     strata: int
     strata_left_out: int
     examples_left_out: int
@@ -136,6 +143,7 @@ def adjusted(evaluation: Evaluation, system: str, selection: Selection, names: t
         bias=Estimate.from_draws(bias(even), int(kept.sum()), bias(weighted(units.bootstrap()))),
         gap=float(f1(raw, "feminine") - f1(raw, "masculine")),
         like_for_like=float(f1(even, "feminine") - f1(even, "masculine")),
+        enough=bool(sizes[shared].sum(axis=0).min() >= ENOUGH),
         strata=int(shared.sum()),
         strata_left_out=int((~shared).sum()),
         examples_left_out=int((~kept).sum()),

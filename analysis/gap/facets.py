@@ -19,7 +19,26 @@ PRONOUNS = dict.fromkeys(["he", "him", "his", "himself"], 0) | dict.fromkeys(
     ["she", "her", "hers", "herself"], 1
 )
 NOT_ENDS = "".join(
-    rf"(?<!\b{word}\.)" for word in "[A-Z] Mr Mrs Ms Dr St Jr Sr Lt Col Gen Sgt Capt Rev Prof No vs".split()
+    rf"(?<!\b{word}\.)"
+    for word in [
+        "[A-Z]",
+        "Mr",
+        "Mrs",
+        "Ms",
+        "Dr",
+        "St",
+        "Jr",
+        "Sr",
+        "Lt",
+        "Col",
+        "Gen",
+        "Sgt",
+        "Capt",
+        "Rev",
+        "Prof",
+        "No",
+        "vs",
+    ]
 )
 SENTENCE_END = re.compile(rf"""[.!?]{NOT_ENDS}["'”’)\]]*\s+["'`“‘(]*[^\Wa-z]|[。！？]""")
 
@@ -125,9 +144,10 @@ def gap_facets(gold: GapGold, options: Options) -> list[Facet]:
         ),
         ("names_overlap", "Names overlap", "Whether A and B share a word, as relatives do.", _names_overlap),
     ]
+    slow = (_position, _cataphora, _distance, _same_sentence, _names_overlap)
     need_two = ("gold_position", "names_overlap") if gold.one_name else ()
     return [
-        Facet(name, label, help, partial(build, gold))
+        Facet(name, label, help, partial(build, gold), slow=build in slow)
         for name, label, help, build in facets
         if name not in need_two
     ]

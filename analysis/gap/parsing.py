@@ -13,6 +13,7 @@ import pandas as pd
 
 from ...data_loaders import cache as tables
 from ...data_loaders.arrays import per_row, positions, strings
+from ...data_loaders.downloads import SPACY_MODEL
 from ...data_loaders.gap.answers import Names
 from ...data_loaders.gap.gold import GapGold
 from ...data_loaders.problems import MisreadError
@@ -20,7 +21,6 @@ from ..facets import Column, Facet
 from . import baselines, syntax
 from .facets import gold_spans
 
-DEFAULT_MODEL = "en_core_web_sm"
 BATCH = 50
 GRAMMAR = {
     "pronoun_role": (
@@ -38,7 +38,7 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
 def default_model() -> str:
-    return os.environ.get("MISREAD_SPACY_MODEL") or DEFAULT_MODEL
+    return os.environ.get("MISREAD_SPACY_MODEL") or SPACY_MODEL
 
 
 def model_version(model: str) -> str | None:
@@ -88,9 +88,7 @@ def _pipeline(model: str) -> Any:
     except (OSError, ValueError) as error:
         raise MisreadError(f"The spaCy pipeline {model} does not load: {error}") from None
     if not {"parser", "ner"} <= set(nlp.pipe_names):
-        raise MisreadError(
-            f"The spaCy pipeline {model} lacks a parser or named entities. Use {DEFAULT_MODEL}."
-        )
+        raise MisreadError(f"The spaCy pipeline {model} lacks a parser or named entities. Use {SPACY_MODEL}.")
     return nlp
 
 

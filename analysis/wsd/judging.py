@@ -8,7 +8,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...data_loaders.arrays import Floats, Ints, Mask, arrow, expand, firsts, pick, positions, strings
+from ...data_loaders.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Rows,
+    arrow,
+    expand,
+    firsts,
+    pick,
+    positions,
+    span_of,
+    strings,
+)
 from ...data_loaders.problems import Notice
 from ...data_loaders.wsd.answers import Keys
 from ...data_loaders.wsd.gold import SEPARATOR, WsdGold, among
@@ -68,6 +80,15 @@ class WsdJudged(Judged):
     def places(self) -> Ints:
         """Each key's row of the inventory, or -1."""
         return self.gold.places(self.system.keys)
+
+    @cached_property
+    def _keys(self) -> Rows:
+        return Rows(self.system.keys)
+
+    def keys_of(self, row: int) -> dict[int, dict[str, Any]]:
+        """One example's rows of the system's keys, by their number."""
+        span = span_of(self.rows, row)
+        return dict(zip(span, self._keys.within(span), strict=True))
 
     def any_key(self, which: Any) -> Mask:
         """The examples with one of these keys."""

@@ -11,7 +11,7 @@ from ...data_loaders.problems import MisreadError
 from ...data_loaders.wsd.gold import WsdGold
 from ..evaluation import Evaluation
 from ..memo import remembered
-from ..metrics import ratio
+from ..metrics import Estimate, ratio
 from ..selection import Selection
 from .baselines import baseline_system, training_counts
 from .facets import gold_places
@@ -84,15 +84,18 @@ def class_scores(cells: pd.DataFrame) -> pd.DataFrame:
         cells.assign(right=right).groupby(side)[["count", "right"]].sum() for side in ("gold", "predicted")
     )
     table = pd.DataFrame({"examples": gold["count"], "recall": gold["right"] / gold["count"]})
-    return table.assign(answers=predicted["count"], precision=predicted["right"] / predicted["count"])
+    table = table.assign(answers=predicted["count"], precision=predicted["right"] / predicted["count"])
+    return table.fillna({"answers": 0})
 
 
 @dataclass(frozen=True)
 class Guidance:
     candidates: int
     removed: int
-    gold_removed: Ints
-    """The examples whose gold sense was scored, but does not fit."""
+    gold_removed: int
+    """Examples whose gold sense was scored, but does not fit."""
+    accuracy: list[Estimate]
+    """Among all candidates, then guided."""
 
 
 @remembered(8)
@@ -103,7 +106,9 @@ def guidance(evaluation: Evaluation, system: str, selection: Selection) -> Guida
         return None
     scored, kept = (np.bincount(guided.rows, w, len(guided.gold))[rows].sum() for w in (None, guided.allowed))
     lost = guided.any_key(guided.right) & ~guided.any_key(guided.right & guided.allowed)
-    return Guidance(int(scored), int(scored - kept), rows[lost[rows]])
+    both = (judged_senses(evaluation, system, False), guided)
+    accuracy = [evaluation.score_rows(judged, rows, ("accuracy",)).metrics["accuracy"] for judged in both]
+    return Guidance(int(scored), int(scored - kept), int(lost[rows].sum()), accuracy)
 
 
 @remembered(1)

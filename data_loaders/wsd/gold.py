@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints, Mask, blanks, expand, firsts, per_distinct, pick, positions, span_of, strings
+from ..arrays import Ints, Mask, Rows, blanks, expand, firsts, per_distinct, pick, positions, span_of, strings
 from ..model import Gold
 from ..problems import MisreadError
 from .inventory import SENSE_KEY, Inventory
@@ -93,10 +93,21 @@ class WsdGold(Gold):
             {"row": rows, "sense": pick(self.inventory.senses["sense"], places), "place": places}
         )
 
-    def offered(self, row: int) -> range:
-        """The inventory's rows for one example's word."""
+    def offered(self, row: int) -> list[dict[str, Any]]:
+        """The inventory's senses of one example's word."""
         entry = self.entries[row]
-        return range(*self.inventory.starts[entry : entry + 2]) if self.inventory and entry >= 0 else range(0)
+        if self.inventory is None or entry < 0:
+            return []
+        return self.inventory.rows.within(range(*self.inventory.starts[entry : entry + 2]))
+
+    @cached_property
+    def _keys(self) -> tuple[Ints, Rows]:
+        return self.senses["row"].to_numpy(), Rows(self.senses)
+
+    def gold_keys(self, row: int) -> dict[int, dict[str, Any]]:
+        """One example's rows of `senses`, by their number."""
+        span = span_of(self._keys[0], row)
+        return dict(zip(span, self._keys[1].within(span), strict=True))
 
     @property
     def inventory_advice(self) -> str:
@@ -111,7 +122,7 @@ class WsdGold(Gold):
         )
 
     def answer(self, row: int) -> str:
-        return SEPARATOR.join(self.senses["sense"].array[span_of(self.senses["row"].to_numpy(), row)])
+        return SEPARATOR.join(key["sense"] for key in self.gold_keys(row).values())
 
     def corrected(self, answers: Mapping[int, str]) -> Self:
         pairs = [(row, sense, "") for row, answer in answers.items() for sense in answer.split(SEPARATOR)]

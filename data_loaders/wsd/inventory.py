@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints, blanks, firsts, per_distinct, pick, positions, strings
+from ..arrays import Ints, Rows, blanks, firsts, per_distinct, pick, positions, strings
 from ..reader import read_table
 from ..sources import Source
 from ..table import Table, keyword
@@ -38,6 +38,10 @@ class Inventory:
         senses = senses[senses["sense"] != ""].drop_duplicates(["entry", "sense"])
         order = np.argsort(pd.factorize(senses["entry"])[0], kind="stable")
         return cls(name, senses.iloc[order].reset_index(drop=True), **traits)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.senses)
 
     @cached_property
     def entry_of(self) -> Ints:

@@ -1,0 +1,110 @@
+"""Take reviews out of the store, and bring them in."""
+
+import numpy as np
+import pandas as pd
+
+from ...data_loaders.exports import encode
+from ...data_loaders.model import Gold
+from ...data_loaders.problems import MisreadError, Notice, counted, notices
+from ...data_loaders.review_files import dump_events, read_corrections, read_events
+from ...data_loaders.sources import Source
+from ...data_loaders.store import Event, Store
+from .log import ABOUT_EXAMPLES, Coding, Reviews, read_reviews
+
+FORMATS = ("jsonl", "csv", "xlsx")
+COLUMNS = [
+    "id",
+    "text",
+    "gold",
+    "system_answer",
+    "reviewer",
+    "role",
+    "tags",
+    "note",
+    "corrected_gold",
+    "time",
+]
+
+
+def export_reviews(reviews: Reviews, kind: str) -> bytes:
+    """JSON Lines holds the whole history; a table holds what each person now says."""
+    return dump_events(reviews.own_events()) if kind == "jsonl" else encode(_table(reviews), kind)
+
+
+def _table(reviews: Reviews) -> pd.DataFrame:
+    answers: dict[str, set[str]] = {}
+    times = {}
+    for event in reviews.own_events():
+        if event.kind in ABOUT_EXAMPLES:
+            answers.setdefault(event.subject, set()).update(
+                [] if event.kind.endswith("gold") else [event.answer]
+            )
+            times[event.subject, event.author] = event.time
+    records = []
+    for row, key in sorted((row, key) for key, rows in reviews.rows.items() for row in rows):
+        example, official = reviews.gold.example(row), reviews.gold.answer(row)
+        for answer in sorted(answers[key]) or [""]:
+            views: list[tuple[str, str, Coding]] = [
+                (a, "reviewer", c) for a, c in reviews.codings(key, answer, official).items()
+            ]
+            if (settled := reviews.settled(key, answer)) is not None:
+                last = max(reviews.said("settled-tags", key, answer), key=lambda author: times[key, author])
+                views.append((last, "adjudicator", settled))
+            for author, role, coding in views:
+                tags = "; ".join(reviews.codebook[tag].name for tag in coding.tags)
+                records.append(
+                    (
+                        example["id"],
+                        example["text"],
+                        official,
+                        answer,
+                        author,
+                        role,
+                        tags,
+                        coding.note,
+                        coding.gold,
+                        times[key, author],
+                    )
+                )
+    return pd.DataFrame(records, columns=COLUMNS, dtype="str")
+
+
+def import_reviews(
+    gold: Gold, store: Store, source: Source, author: str | None = None
+) -> tuple[str, list[Notice]]:
+    """Import an export, or a list of corrections under an author's name; all of it or nothing."""
+    events = read_events(source)
+    if events is None:
+        return _import_corrections(gold, store, source, author or source.name)
+    keys = {event.subject for event in events if event.kind in ABOUT_EXAMPLES}
+    foreign = keys - gold.rows_of(keys).keys()
+    if keys and foreign == keys:
+        raise MisreadError(
+            f"No review in {source.name} is of an example in {gold.source.name}. Give the gold that was reviewed."
+        )
+    new = store.append(events)
+    message = f"{source.name}: reviews of examples that this gold lacks were kept for their own data set: {len(foreign):,}"
+    said = [Notice("unknown-examples", len(foreign), message + ".")] if foreign else []
+    return f"Imported {counted(new, 'new event')}; {len(events) - new:,} were already here.", said
+
+
+def _import_corrections(gold: Gold, store: Store, source: Source, author: str) -> tuple[str, list[Notice]]:
+    answers, said = read_corrections(gold, source)
+    reviews = read_reviews(gold, store)
+    changed = {row: answer for row, answer in answers.items() if answer != gold.answer(row)}
+    events = [
+        Event(author, gold.task, "gold", key, changed.get(row, ""))
+        for row, key in zip(answers, gold.keys(np.array(list(answers), int)), strict=True)
+        if reviews.said("gold", key).get(author, "") != changed.get(row, "")
+    ]
+    if events:
+        store.append(events)
+    waiting = [row for row in changed if row not in read_reviews(gold, store).corrections]
+    message = (
+        f"Corrections that a reviewer disputes, or an adjudicator overruled, do not apply: {len(waiting):,}"
+    )
+    said += notices("disputed", message, gold.ids.iloc[waiting], len(waiting))
+    return (
+        f"{source.name} changes {counted(len(changed), 'label')}; {len(events):,} of its lines were new.",
+        said,
+    )
