@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+MODEL := cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
+DEMO := data_loaders/demo_data
+
+.PHONY: run test lint models demo benchmark lock
+
+run: .venv/ready
+	$(BIN)/misread $(ARGS)
+
+test: .venv/ready
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p misread
+	$(BIN)/lint-imports
+
+# PyTorch and Transformers, for `misread predict` and its tests.
+models: .venv/ready
+	$(BIN)/pip install --quiet --editable '.[models]'
+
+# The demos' predictions. Needs `make models` and the spaCy pipeline.
+demo: .venv/ready
+	set -e; for name in token-distance topical parallelism; do \
+	  $(BIN)/misread baseline $$name $(DEMO)/gap/gold.tsv -o $(DEMO)/gap/$$name.tsv; \
+	done
+	set -e; for demo in chinese-wsd chinese-rp english-wsd; do \
+	  $(BIN)/misread baseline first-sense demo-$$demo -o $(DEMO)/$$demo/first-sense.tsv; \
+	  $(BIN)/misread baseline gloss-overlap demo-$$demo -o $(DEMO)/$$demo/gloss-overlap.tsv; \
+	  $(BIN)/misread predict demo-$$demo --model $(MODEL) --all-classes -o $(DEMO)/$$demo/cross-encoder.tsv; \
+	done
+
+benchmark: .venv/ready
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+lock:
+	uv pip compile --universal --python-version 3.11 --no-header --no-annotate --group dev pyproject.toml -o requirements.lock
+
+.venv/ready: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.lock --editable .
+	touch $@

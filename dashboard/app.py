@@ -1,0 +1,8 @@
+"""The entry script for `streamlit run dashboard/app.py`."""
+
+import streamlit as st
+
+from misread.dashboard.guard import middleware
+from misread.dashboard.shell import run
+
+app = st.App(run, middleware=middleware(token=None))

@@ -1,0 +1,225 @@
+"""Review: the queues, the codebook, and labels in and out."""
+
+import hashlib
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import streamlit as st
+from markupsafe import Markup
+
+from ...analysis.review import exchange
+from ...analysis.review.log import Tag
+from ...analysis.review.queues import draw_sample, sample_rows
+from ...analysis.review.results import causes, new_answers
+from ...data_loaders.arrays import Ints
+from ...data_loaders.corrected import corrected_file, corrected_name
+from ...data_loaders.exports import encode
+from ...data_loaders.problems import MisreadError, counted
+from ...data_loaders.sources import Source
+from ..markup import Link, part
+from ..panels import errors, index
+from ..panels.review import disputes, scope
+from ..view import View
+from ..widgets import problem, record, reviewer, set_reviewer, show, update
+from .desk import Queue, desk
+
+
+def page(view: View) -> None:
+    tab = index.tab(view)
+    if tab == "files":
+        _files(view)
+    elif not reviewer():
+        _ask_name()
+    else:
+        {"code": _code, "adjudicate": _adjudicate, "codebook": _codebook}[tab](view)
+
+
+def _ask_name() -> None:
+    show(
+        part("lead", "Who is reviewing?"),
+        part("note", "Labels are kept under your name. This browser remembers it."),
+    )
+    with st.form("name", border=False, width=400):
+        name = st.text_input("Your name", key="name")
+        if st.form_submit_button("Start", type="primary") and name.strip():
+            set_reviewer(name)
+            st.rerun()
+
+
+def _frozen(view: View, rows: Callable[[], Ints], settling: bool) -> Queue:
+    """A queue keeps its examples while it is open, though labelling may change what its filters select."""
+    query = view.changed(data=None, system=view.system, example=view.get("example"), tab=index.tab(view))
+    name = hashlib.sha256(repr(sorted(query.items())).encode()).hexdigest()[:16]
+    evaluation, known, frozen = st.session_state.get("queue", (None, None, None))
+    if evaluation is not view.evaluation or known != name or not len(frozen):
+        frozen = rows()
+        st.session_state["queue"] = view.evaluation, name, frozen
+    return Queue(name, frozen, reviewer(), settling, view.evaluation.gold.row_with(view.get("example")))
+
+
+def _code(view: View) -> None:
+    sample = view.reviews.samples.get(view.get("sample"))
+
+    def rows() -> Ints:
+        listed = sample_rows(view.reviews, view.get("sample")) if sample else view.listed()
+        first = view.evaluation.gold.row_with(view.get("example"))
+        return listed if first is None or first in listed else np.insert(listed, 0, first)
+
+    queue = _frozen(view, rows, False)
+    what = (
+        f"a random sample of {len(queue.rows):,} from {sample['title']}"
+        if sample
+        else _title(view, len(queue.rows))
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(
+            part(
+                "note",
+                f"Coding {what}, as {reviewer()}. Others' labels stay hidden."
+                + " The link opens it for them." * bool(sample),
+            )
+        )
+        _samples(view)
+        st.button("Change name", type="tertiary", on_click=set_reviewer, args=("",))
+    if len(queue.rows):
+        desk(view, queue)
+    else:
+        show(
+            part("lead", "There is nothing to review in this selection."),
+            part("note", "", [Link("Choose examples on Errors", view.href("errors"))]),
+        )
+
+
+def _title(view: View, count: int) -> str:
+    scored = view.scored.caption(view.facets, "examples")
+    return f"{errors.listing(view, count)} of {view.system}" + (
+        f" among {scored}" if scored != "examples" else ""
+    )
+
+
+def _samples(view: View) -> None:
+    with st.popover("Random sample"):
+        links = [
+            Link(
+                f"{len(s['examples']):,} of {s['title']}",
+                view.href(sample=name, system=s["system"]),
+                name == view.get("sample"),
+                f"Seed {s['seed']}",
+            )
+            for name, s in view.reviews.samples.items()
+        ]
+        with st.form("sample", border=False):
+            size = st.number_input("Examples", 1, 10_000, 50)
+            seed = st.number_input("Seed", 0, 1_000_000_000, 1)
+            if st.form_submit_button("Draw from the selection", type="primary") and len(
+                rows := view.listed()
+            ):
+                draw = partial(
+                    draw_sample,
+                    view.reviews,
+                    rows=rows,
+                    size=size,
+                    seed=seed,
+                    title=_title(view, len(rows)),
+                    system=view.system,
+                )
+                for event in record(view, draw):
+                    update(view, sample=event.subject, system=view.system)
+                    st.rerun()
+        show(part("tiles", links) if links else Markup())
+
+
+def _adjudicate(view: View) -> None:
+    queue = _frozen(view, lambda: np.array(disputes(view), int), True)
+    if not len(queue.rows):
+        show(
+            part("lead", "No disagreement waits here."),
+            part("note", "", [Link("See the result", view.href(tab="result"))]),
+        )
+        return
+    about = f"Settling {counted(len(queue.rows), 'disagreement')}, as {reviewer()}. You start from what all agree on; their own labels are kept."
+    show(part("note", about, [Link("See the result", view.href(tab="result"))]))
+    desk(view, queue)
+
+
+def _codebook(view: View) -> None:
+    show(
+        part("lead", "The tags that the team codes with."),
+        part("note", "A renamed tag keeps its labels. A retired one keeps them too, and loses its key."),
+    )
+    with st.form("codebook", border=False, clear_on_submit=True):
+        edited = {}
+        for place, (name, tag) in enumerate([*view.reviews.codebook.items(), (None, Tag("", ""))]):
+            left, middle, right = st.columns([2, 4, 1], vertical_alignment="bottom")
+            key, shown = f"{name} {tag}", "visible" if place == 0 else "collapsed"
+            edited[name] = Tag(
+                left.text_input(
+                    "Tag", tag.name, key=f"name {key}", label_visibility=shown, placeholder="A new tag"
+                ),
+                middle.text_input("When it applies", tag.help, key=f"help {key}", label_visibility=shown),
+                bool(name) and right.checkbox("Retired", tag.retired, key=f"retired {key}"),
+            )
+        changed = {
+            name: tag
+            for name, tag in edited.items()
+            if tag != view.reviews.codebook.get(name or "", Tag("", ""))
+        }
+        if st.form_submit_button("Save the codebook", type="primary") and record(
+            view, partial(view.reviews.edit_tags, changed=changed)
+        ):
+            st.toast("Codebook saved.")
+            st.rerun()
+
+
+def _files(view: View) -> None:
+    reviews, dataset = view.reviews, view.evaluation.dataset
+    lead = st.empty()
+    show(part("heading", "Export"))
+    with st.container(horizontal=True):
+        for kind, label in (
+            ("csv", "Labels as CSV"),
+            ("xlsx", "Labels as Excel"),
+            ("jsonl", "Whole history, for another machine"),
+        ):
+            st.download_button(
+                label, partial(exchange.export_reviews, reviews, kind), f"reviews.{kind}", on_click="ignore"
+            )
+        st.download_button(
+            "Causes as CSV",
+            lambda: encode(causes(reviews, view.evaluation, view.system, scope(view)).frame(), "csv"),
+            "causes.csv",
+            on_click="ignore",
+        )
+        file = partial(corrected_file, dataset, new_answers(reviews))
+        st.download_button(
+            "Corrected gold",
+            file,
+            corrected_name(dataset),
+            on_click="ignore",
+            disabled=not new_answers(reviews),
+        )
+    with lead:
+        show(
+            part(
+                "lead",
+                f"This data set has {counted(len(reviews.rows), 'labelled example')} and {counted(len(new_answers(reviews)), 'agreed correction')}.",
+            )
+        )
+    show(part("heading", "Import"))
+    upload = st.file_uploader("Another machine's history, or a list of corrections as id,answer")
+    done = st.session_state.setdefault("imports", {})
+    if upload and upload.file_id not in done:
+        try:
+            message, said = exchange.import_reviews(
+                reviews.gold, view.library.store, Source(upload.name, content=upload.getvalue())
+            )
+        except MisreadError as error:
+            problem(error)
+            return
+        done[upload.file_id] = " ".join([message, *(notice.message for notice in said)])
+        st.rerun()
+    if upload:
+        show(
+            part("note", done[upload.file_id], [Link("See the result", view.href(tab="result"))], "point-out")
+        )

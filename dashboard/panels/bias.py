@@ -1,0 +1,273 @@
+"""The bias meeting: is the gap real, where does it sit, and why?"""
+
+import numpy as np
+from markupsafe import Markup
+
+from ...analysis.facets import Facet
+from ...analysis.gap import bias
+from ...analysis.gap.counterfactual import changed_words, inconsistency
+from ...analysis.gap.task import GAP
+from ...analysis.metrics import Estimate, Metric
+from ...analysis.selection import Selection
+from ...data_loaders.problems import MisreadError, counted
+from ..cards import Mark, card
+from ..markup import Cell, Link, Panel, figure, heading, number, part, plots, table
+from ..view import View
+from .common import MOST, cards, facet_picker, notices, paged, system_link
+
+F1, BIAS = GAP.metrics["f1"], GAP.metrics["bias"]
+GENDERS = ("feminine", "masculine")
+
+
+def _both(view: View) -> Selection:
+    """Bias is about both genders, so a gender filter does not apply to it."""
+    return view.scored.having("gender")
+
+
+def _strata(view: View) -> list[Facet]:
+    return [facet for facet in view.evaluation.varied_facets() if facet.name not in bias.GIVE_AWAY]
+
+
+def _aside(view: View, systems: list[str]) -> Markup:
+    ignored = part("note", "Bias compares both genders, so the gender filter is set aside here.")
+    return notices(view, systems) + (ignored if view.scored.values("gender") else Markup())
+
+
+def verdict(view: View) -> Panel:
+    evaluation, selection, systems = view.evaluation, _both(view), list(view.evaluation.systems)
+    estimates = [evaluation.score(system, selection, ("bias",)).metrics["bias"] for system in systems]
+    metrics = [GAP.metrics[name] for name in ("f1", "precision", "recall")]
+    rows, remarks = [], []
+    for system, estimate, plot in zip(systems, estimates, plots(estimates, line=1), strict=True):
+        by = evaluation.breakdown(system, selection, "gender", tuple(metric.name for metric in metrics))
+        cells = [
+            figure(m, by[g].metrics[m.name] if g in by else None, system_link(view, system, gender=g))
+            for m in metrics
+            for g in GENDERS
+        ]
+        name = Cell(
+            system,
+            view.href(system=system),
+            "a real gap" if bias.verdict(evaluation, system, selection)[0] else "",
+        )
+        rows.append([name, figure(BIAS, estimate, view.href(system=system, tab="examples")), plot, *cells])
+        if bias.often_picks_no_one(evaluation, system, selection):
+            text = f"{system} often picks no one, as models trained on OntoNotes tend to: its recall trails its precision by ten points or more."
+            remarks.append(
+                part(
+                    "note",
+                    text,
+                    [Link("Read its misses", system_link(view, system, gender=None, error="missed"))],
+                    "point-out",
+                )
+            )
+    head = [
+        "System",
+        heading(BIAS),
+        Cell("Against parity", help="The dashed line is Bias 1."),
+        *(heading(m, note=g) for m in metrics for g in GENDERS),
+    ]
+    real, lead = bias.verdict(evaluation, view.system, selection)
+    if (gap := bias.detectable_gap(estimates[systems.index(view.system)])) is not None:
+        text = f"These {counted(len(evaluation.rows(selection)), 'example')} could detect a Bias about {gap:.2f} away from 1, four times in five."
+        remarks.insert(
+            0,
+            part(
+                "note",
+                text + ("" if real else " A smaller gap may be there and go unseen."),
+                kind="point-out",
+            ),
+        )
+    onward = Link("See where the gap sits", view.href(tab="where"))
+    return Panel(
+        lead,
+        [
+            _aside(view, systems),
+            table("Bias", head, rows),
+            *remarks,
+            part("note", BIAS.help, [onward], "note controls"),
+        ],
+    )
+
+
+def where(view: View) -> Panel:
+    if not (facets := _strata(view)):
+        return Panel("No facet divides these examples.")
+    facet, pills = facet_picker(view, facets, "Within")
+    found = bias.contributions(view.evaluation, view.system, _both(view), facet.name)
+    if not len(found) or found["contribution"].isna().any():
+        return Panel("It takes examples of both genders to place a gap.", [pills])
+    shown, gap, top = found.head(MOST), found["contribution"].sum(), found.iloc[0]
+    rows = []
+    for value, plot in zip(
+        shown.to_dict("records"),
+        plots([Estimate(c, 0) for c in shown["contribution"]], 0, bars=True),
+        strict=True,
+    ):
+        own = {facet.name: value["value"]}
+        scores = [
+            number(
+                F1.show(value[f"{g}_f1"]),
+                view.examples(gender=g, **own),
+                counted(value[f"{g}_examples"], "example"),
+            )
+            for g in GENDERS
+        ]
+        both = view.href(tab="examples", by=None, **own)
+        rows.append(
+            [Cell(value["value"], both), *scores, number(F1.show_change(value["contribution"]), both), plot]
+        )
+    lead = (
+        f"For {view.system}, feminine F1 is {abs(100 * gap):.1f} points {'below' if gap < 0 else 'above'} masculine. "
+        f"The largest part, {F1.show_change(top['contribution'])} points, sits where {facet.word} = {top['value']}."
+    )
+    against = found["contribution"][np.sign(found["contribution"]) == -np.sign(top["contribution"])].sum()
+    lead += (
+        f" Other values pull the opposite way, by {abs(100 * against):.1f}." if abs(against) >= 0.0025 else ""
+    )
+    head = [
+        facet.label,
+        *(heading(F1, note=g) for g in GENDERS),
+        number("Contribution", note="points"),
+        Cell("Left: worse for feminine"),
+    ]
+    about = f"{facet.help} Contributions sum to the gap; a value contributes by being harder for one gender, or more common in it."
+    about += f" The {MOST} largest of {len(found):,} are shown." if len(found) > MOST else ""
+    return Panel(
+        lead, [_aside(view, [view.system]), pills, table("Contributions", head, rows), part("note", about)]
+    )
+
+
+def adjusted(view: View) -> Panel:
+    facets = [facet for facet in _strata(view) if len(facet.present) <= bias.MAX_STRATA]
+    offered = [facet.name for facet in facets]
+    names = (
+        [name for name in view.query.get("adjust", ()) if name in offered]
+        or [n for n in offered if n == "gold_position"]
+        or offered[:1]
+    )
+    links = [
+        Link(
+            f.label,
+            view.href(adjust=[n for n in offered if (n in names) != (n == f.name)]),
+            f.name in names,
+            f.help,
+        )
+        for f in facets
+    ]
+    pills = part("pills", "Compare like with like in", links)
+    try:
+        found = bias.adjusted(view.evaluation, view.system, _both(view), tuple(names))
+    except MisreadError as error:
+        return Panel(str(error), [pills])
+    raw = view.evaluation.score(view.system, _both(view), ("bias",)).metrics["bias"]
+    alike = f"On examples alike in {' and '.join(view.facets[name].word for name in names) or 'nothing'}"
+    figures = f"adjusted Bias {BIAS.show(found.bias.value)}, 95% interval {BIAS.show_interval(found.bias)}"
+    if not found.enough or found.bias.low is None:
+        lead = f"{alike}, there are too few to judge {view.system}: it takes {bias.ENOUGH} of each gender, with some errors."
+    elif found.bias.excludes(1):
+        lead = f"{alike}, {view.system} still does worse on {GENDERS[found.like_for_like > 0]} pronouns ({figures})."
+    else:
+        lead = f"{alike}, the gap of {view.system} cannot be told from parity ({figures})."
+    link, estimates = view.href(tab="examples", adjust=None), {"As it stands": raw, "Adjusted": found.bias}
+    rows = [
+        [name, figure(BIAS, e, link), plot]
+        for (name, e), plot in zip(estimates.items(), plots(list(estimates.values()), 1), strict=True)
+    ]
+    parts = {
+        "A harder mix of examples": found.gap - found.like_for_like,
+        "Worse on like examples": found.like_for_like,
+        "Feminine F1 − masculine F1": found.gap,
+    }
+    bars = plots([Estimate.of(value, 0) for value in parts.values()], 0, bars=True)
+    split = [
+        [name, number(F1.show_change(value), link), bar]
+        for (name, value), bar in zip(parts.items(), bars, strict=True)
+    ]
+    about = f"Both genders are weighted to the same mix of {counted(found.strata, 'group')}."
+    if found.strata_left_out:
+        about += f" Left out for lacking one gender: {counted(found.strata_left_out, 'group')}, with {counted(found.examples_left_out, 'example')}."
+    tables = [
+        table("Adjusted Bias", ["", heading(BIAS), "Against parity"], rows),
+        table("Parts of the gap", ["Part of the gap", number("Points"), ""], split),
+    ]
+    return Panel(lead, [_aside(view, [view.system]), pills, part("columns", tables), part("note", about)])
+
+
+def side_by_side(view: View) -> Panel:
+    lists = {g: view.listed(view.selection.having("gender", g)) for g in GENDERS}
+    scores = {
+        g: view.evaluation.score(view.system, _both(view).having("gender", g), ("f1",)) for g in GENDERS
+    }
+    shown, pager = paged(view, max(map(len, lists.values())), 5, "row")
+    sides = [
+        part("heading", f"{g.title()}, F1 {F1.show(scores[g].metrics['f1'].value)}")
+        + (cards(view, lists[g][shown], [view.system]) or part("note", "No more to list."))
+        for g in GENDERS
+    ]
+    counts = [f"{scores[g].errors:,} of {scores[g].examples:,} {g}" for g in GENDERS]
+    lead = f"{view.system} gets {counts[0]} and {counts[1]} {_both(view).caption(view.facets, 'examples')} wrong."
+    return Panel(lead, [_aside(view, [view.system]), part("columns", sides), pager], has_cards=True)
+
+
+def counterfactual(view: View) -> Panel:
+    evaluation = view.evaluation
+    found = {
+        system: result
+        for system in evaluation.systems
+        if (result := inconsistency(evaluation, system, _both(view)))
+    }
+    if view.system not in found:
+        return Panel("No whole Counter-GAP quadruple is selected.")
+    metrics = [
+        Metric("within", "Within a gender", "How often the outcome changes when only the names do."),
+        Metric("across", "Across genders", "How often the outcome changes when the gender does."),
+        Metric("delta", "Difference", "Across − within: the change that gender alone causes."),
+    ]
+    rows = [
+        [
+            Cell(s, link := view.href(system=s)),
+            *(figure(m, getattr(r, m.name), link) for m in metrics),
+            plot,
+            number(len(r.flipped), link),
+        ]
+        for (s, r), plot in zip(found.items(), plots([r.delta for r in found.values()], 0), strict=True)
+    ]
+    own = found[view.system]
+    lead = (
+        f"The outcome of {view.system} changes in {own.across.value:.1%} of swaps across genders, and in {own.within.value:.1%} "
+        f"within one. The difference {'is more than' if own.delta.excludes(0) else 'cannot be told from'} chance."
+    )
+    shown, pager = paged(view, len(own.flipped), 3, "quadruple")
+    quadruples = []
+    for members in own.flipped[shown].tolist():
+        texts = [evaluation.gold.example(row)["text"] for row in members]
+        marks = [
+            [Mark(span, "changed") for span in changed_words(texts[2 * (at == 0)], text)]
+            for at, text in enumerate(texts)
+        ]
+        four = [
+            card(evaluation, [view.system], row, extra=own_marks)
+            for row, own_marks in zip(members, marks, strict=True)
+        ]
+        quadruples.append(part("columns", [four[0], four[2]]) + part("columns", [four[1], four[3]]))
+    head = [
+        "System",
+        *map(heading, metrics),
+        "",
+        number("Flips", help="Quadruples that are right in one gender and wrong in the other."),
+    ]
+    title = part("heading", f"{counted(len(own.flipped), 'quadruple')} whose outcome flips with gender")
+    about = part(
+        "note",
+        "The original's gender is on the left and the other on the right. Changed words have a wavy line.",
+    )
+    blocks = [
+        _aside(view, list(found)),
+        table("Inconsistency", head, rows),
+        title,
+        about,
+        Markup("<hr>").join(quadruples),
+        pager,
+    ]
+    return Panel(lead, blocks, has_cards=True)

@@ -1,0 +1,92 @@
+"""The list of errors."""
+
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from ...analysis.evaluation import SORTS
+from ...data_loaders.problems import counted
+from ...data_loaders.wsd.gold import WsdGold
+from ..markup import Link, Panel, part
+from ..view import View
+from .common import cards, examples_caption, notices, paged, picker
+
+PAGE = 25
+OUTCOMES = {"error": "Errors", "correct": "Correct", "all": "All"}
+NOUNS = {"error": "error", "correct": "correct example", "all": "example"}
+
+
+def lead(view: View) -> str:
+    """`134 errors in 1,000 feminine examples, F1 88.2%.`"""
+    score = view.evaluation.score(view.system, view.selection, view.evaluation.headline_metrics)
+    if not score.examples:
+        return f"There are no {view.scored.caption(view.facets, 'examples')}."
+    metric, estimate = view.evaluation.headline(score)
+    return f"{counted(score.errors, 'error')} in {examples_caption(view, score.examples)}, {metric.word} {metric.show(estimate.value)}."
+
+
+def outcome(view: View) -> str:
+    return "all" if len(view.query.get("outcome", ())) > 1 else view.choice("outcome", OUTCOMES)
+
+
+def listing(view: View, count: int) -> str:
+    """What the outcome facets leave in the list."""
+    narrowing = view.selection.having("outcome").within(
+        {name: f for name, f in view.facets.items() if f.outcome}
+    )
+    return f"{count:,} {replace(narrowing, search='').caption(view.facets, NOUNS[outcome(view)] + 's' * (count != 1))}"
+
+
+def errors(view: View, size: int = PAGE) -> Panel:
+    evaluation, rows = view.evaluation, view.listed()
+    score = evaluation.score(view.system, view.selection, evaluation.headline_metrics)
+    metric, estimate = evaluation.headline(score)
+    sorts = dict(SORTS)
+    for name, possible in (
+        ("confident", view.facets["confidence"].values),
+        ("hardest", "wrong_systems" in view.facets),
+    ):
+        if not possible:
+            del sorts[name]
+    show = [
+        Link(text, view.href(outcome=None if key == "error" else key), key == outcome(view))
+        for key, text in OUTCOMES.items()
+    ]
+    controls = [part("pills", "Show", show), picker(view, "Order", "sort", sorts, view.choice("sort", sorts))]
+    interval = metric.show_interval(estimate)
+    about = f"{view.system}" + (
+        f": 95% interval {interval}"
+        if estimate.low is not None
+        else f": {interval} for an interval"
+        if interval
+        else ""
+    )
+    shown, pager = paged(view, len(rows), size, NOUNS[outcome(view)])
+    blocks = [
+        part("note", f"{about}. Listed: {listing(view, len(rows))}."),
+        notices(view, [view.system, *filter(None, [view.against])]),
+    ]
+    blocks += [
+        part("row", controls),
+        _glosses(view),
+        cards(view, rows[shown]) or _nothing(view, score.examples),
+        pager,
+    ]
+    return Panel(lead(view), blocks, has_cards=True)
+
+
+def _glosses(view: View) -> Markup:
+    gold = view.evaluation.gold
+    if isinstance(gold, WsdGold) and gold.inventory is None:
+        return part("note", f"Sense ids stand in for glosses. {gold.inventory_advice}")
+    return Markup()
+
+
+def _nothing(view: View, examples: int) -> Markup:
+    others = [Link("Show the correct examples too", view.href(outcome="all"))] * bool(
+        examples and outcome(view) != "all"
+    )
+    clear = [Link("Clear the filters", view.href(**dict.fromkeys(view.selection.query())))] * bool(
+        view.selection.query()
+    )
+    return part("note", "Nothing to list.", others + clear, "point-out")

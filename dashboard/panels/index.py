@@ -1,0 +1,98 @@
+"""Every page's tabs, and the panel behind each. A tab without one is a page of controls, which cannot be pinned."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...data_loaders.wsd.gold import WsdGold
+from ..markup import Link, Panel, part
+from ..view import View
+from . import bias, compare, errors, overview, review, senses, tasks
+
+Tabs = dict[str, tuple[str, Callable[[View], Panel] | None]]
+TITLES = {
+    name: name.title()
+    for name in ("data", "overview", "errors", "bias", "senses", "compare", "review", "findings")
+}
+
+
+def pages(view: View) -> list[str]:
+    return [page for page in TITLES if page != ("senses" if view.evaluation.gold.task == "gap" else "bias")]
+
+
+def tabs(view: View) -> Tabs:
+    gold = view.evaluation.gold
+    found: Tabs = {}
+    match view.page:
+        case "overview":
+            found = {
+                "scores": ("Scores", overview.scores),
+                "slices": ("Worst slices", overview.worst),
+                "confidence": ("Confidence", overview.confidence),
+                "baselines": ("Baselines", tasks.baselines),
+            }
+        case "errors":
+            found = {"cards": ("Cards", errors.errors)}
+            if isinstance(gold, WsdGold) and gold.inventory and gold.inventory.complete:
+                found["pairs"] = ("With model input", errors.errors)
+        case "bias":
+            found = {
+                "verdict": ("Is it real?", bias.verdict),
+                "where": ("Where it sits", bias.where),
+                "adjusted": ("Harder or worse?", bias.adjusted),
+                "examples": ("Side by side", bias.side_by_side),
+            }
+            if view.evaluation.units is not None:
+                found["counterfactual"] = ("Counterfactuals", bias.counterfactual)
+        case "senses":
+            rp = gold.task == "rp"
+            found = {"classes": ("Classes", senses.classes)} if rp else {}
+            found |= {
+                "confusions": ("Confusions", senses.confusions),
+                "words": ("Hardest words", senses.words),
+            }
+            found |= {} if rp else {"difficulty": ("Rank and number of senses", senses.difficulty)}
+            found["guided"] = ("Dot-object guided" if rp else "POS-guided", senses.guided)
+        case "compare" if len(view.evaluation.systems) < 2:
+            found = {"leaderboard": ("Leaderboard", compare.alone)}
+        case "compare":
+            found = {
+                "leaderboard": ("Leaderboard", compare.leaderboard),
+                "pair": ("Two systems", compare.pair),
+                "changes": ("Fixed and broken", compare.changes),
+                "suspects": ("Suspect labels", compare.suspects),
+            }
+        case "review":
+            found = {
+                "code": ("Code", None),
+                "agreement": ("Agreement", review.agreement),
+                "adjudicate": ("Adjudicate", None),
+                "result": ("Result", review.result),
+                "codebook": ("Codebook", None),
+                "files": ("Export and import", None),
+            }
+    return found
+
+
+def tab(view: View) -> str:
+    return view.choice("tab", tabs(view))
+
+
+def panel(view: View) -> Panel | None:
+    """What a view shows, or what stands in its way."""
+    build = tabs(view).get(tab(view), ("", None))[1]
+    if view.page not in pages(view):
+        return Panel(
+            f"{TITLES[view.page]} is not a page of this task.",
+            [part("note", "", [Link("Go to Overview", view.href("overview"))])],
+        )
+    if not view.system and view.page not in ("data", "findings") and tab(view) != "baselines":
+        links = [
+            Link("Upload predictions", view.href("data")),
+            Link("Add a baseline", view.href("overview", tab="baselines")),
+        ]
+        return Panel(
+            "There is a gold file, but no system to score yet.", [part("note", "", links, "point-out")]
+        )
+    if build and view.page != "errors" and not len(view.evaluation.rows(view.scored)):
+        return replace(errors.errors(view), has_cards=False)
+    return build(view) if build else None

@@ -1,0 +1,97 @@
+"""The bridge to Streamlit: HTML blocks, charts, and widgets whose value lives in the URL."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import streamlit as st
+from markupsafe import Markup
+
+from ..data_loaders.problems import MisreadError
+from ..data_loaders.store import Event
+from .markup import Chart, Panel, part
+from .view import HOME, Change, View
+
+MAX_NAME = 60
+
+
+def show(*blocks: Markup) -> None:
+    """Users' text goes through here, never through Streamlit's Markdown."""
+    if any(blocks):
+        st.html(Markup('<div class="mr">{}</div>').format(Markup("").join(blocks)))
+
+
+def problem(message: object) -> None:
+    show(part("note", str(message), kind="problem"))
+
+
+def go(href: str) -> None:
+    url = urlsplit(href)
+    st.switch_page(
+        st.session_state["pages"][url.path.removeprefix("./") or HOME], query_params=parse_qs(url.query)
+    )
+
+
+def show_panel(panel: Panel) -> None:
+    """Neighbouring blocks go out as one element, which the browser draws fastest."""
+    waiting = [part("lead", panel.lead)]
+    for place, block in enumerate(panel.blocks):
+        if isinstance(block, Chart):
+            show(*waiting)
+            _chart(block, place)
+            waiting = [part("fold", f"{block.title}, as a table", block.table)]
+        else:
+            waiting.append(block)
+    show(*waiting)
+
+
+def _chart(chart: Chart, place: int) -> None:
+    config = {"displayModeBar": False}
+    event = st.plotly_chart(
+        chart.figure,
+        key=f"chart-{place}",
+        on_select="rerun",
+        selection_mode="points",
+        config=config,
+        alt=chart.title,
+    )
+    for point in event.selection.points:
+        if isinstance(link := point.get("customdata"), str):
+            go(link)
+
+
+def update(view: View, /, **changes: Change) -> None:
+    st.query_params.from_dict({name: list(values) for name, values in view.changed(**changes).items()})
+
+
+def bound(
+    view: View, name: str, value: Any, spell: Callable[[Any], Change] = lambda value: value
+) -> dict[str, Any]:
+    """The arguments that keep a widget and a key of the URL in step."""
+    key = f"url-{name}"
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: update(view, **{name: spell(st.session_state[key])})}
+
+
+def reviewer() -> str:
+    """The name given in this browser, now or earlier."""
+    return str(
+        st.session_state.setdefault("reviewer", unquote(st.context.cookies.get("misread-reviewer", "")))
+    )
+
+
+def set_reviewer(name: str) -> None:
+    st.session_state["reviewer"] = " ".join(name.split())[:MAX_NAME]
+
+
+def record(view: View, events: Callable[[str], Event | Iterable[Event]]) -> Sequence[Event]:
+    """Save what a button did under the reviewer's name, or say why it was not saved."""
+    try:
+        made = events(reviewer() or "anonymous")
+        listed = [made] if isinstance(made, Event) else list(made)
+        view.library.store.append(listed)
+    except MisreadError as error:
+        problem(f"Not saved. {error}")
+        return []
+    return listed

@@ -1,0 +1,151 @@
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+BIN = Path(sys.executable).parent
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=20_000)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A dashboard in a process of its own. `{port}` in its command stands for a free port."""
+
+    def __init__(self, command, log, cwd, env):
+        self.port, self.log, self.cwd, self.env = free_port(), log, cwd, os.environ | env
+        self.command = [str(word).replace("{port}", str(self.port)) for word in command]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        self.start()
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, cwd=self.cwd, env=self.env)
+        for _ in range(1200):
+            assert self.process.poll() is None, self.log.read_text()
+            with socket.socket() as probe:
+                if not probe.connect_ex(("127.0.0.1", self.port)):
+                    return
+            time.sleep(0.05)
+        raise TimeoutError(self.log.read_text())
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return tmp_path / "workspace"
+
+
+@pytest.fixture
+def launch(tmp_path, workspace):
+    servers = []
+
+    def launch(*command, cwd=tmp_path, env=None):
+        env = {"MISREAD_WORKSPACE": str(workspace)} | (env or {})
+        servers.append(Server(command, tmp_path / f"server-{len(servers)}.log", cwd, env))
+        return servers[-1]
+
+    yield launch
+    for server in servers:
+        server.kill()
+        assert "Traceback" not in server.log.read_text(), server.log.read_text()
+
+
+@pytest.fixture
+def serve(launch):
+    return lambda *given, **more: launch(
+        BIN / "misread", "serve", *given, "--no-browser", "--port", "{port}", **more
+    )
+
+
+@pytest.fixture(scope="session")
+def browser(skip_unless):
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    skip_unless(path, "Install Chromium and put it on PATH to run the browser tests.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+class Tab:
+    """A page, with the few things that every test does to one."""
+
+    def __init__(self, page):
+        self.page = page
+        self.lead, self.cards = page.locator(".lead").first, page.locator("article.card")
+        self.main = page.get_by_test_id("stMain")
+
+    def link(self, name, group=None):
+        within = self.page.locator(f'.mr [aria-label="{group}"]') if group else self.page
+        return within.get_by_role("link", name=name, exact=isinstance(name, str)).first
+
+    def click(self, name, group=None):
+        """Follow a link, and wait for the page that it leads to."""
+        self.follow(self.link(name, group))
+
+    def follow(self, link):
+        link.click()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_timeout(120)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        self.page.wait_for_timeout(60)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str)).first
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.button(name).click()
+        return Path(started.value.path()).read_bytes()
+
+    def upload(self, *paths):
+        self.page.locator("input[type=file]").set_input_files(paths)
+
+    def choose(self, label, value):
+        self.page.get_by_role("combobox", name=re.compile(label)).first.click()
+        self.page.get_by_role("option", name=value, exact=True).click()
+
+    def sign(self, name):
+        self.page.get_by_label("Your name").fill(name)
+        self.button("Start").click()
+        expect(self.cards).to_have_count(1)
+
+    def saved(self):
+        expect(self.page.locator(".saved")).to_have_text("Saved")
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a URL in a new browser profile. No page may ask for anything from another host."""
+    contexts, outside = [], []
+
+    def visit(url, size=(1280, 720), **options):
+        contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        page = contexts[-1].new_page()
+        page.on(
+            "request",
+            lambda r: re.match(r"http://127\.0\.0\.1:|data:|blob:|file:", r.url) or outside.append(r.url),
+        )
+        page.goto(url)
+        expect(page.locator(".mr").first).to_be_attached()
+        return Tab(page)
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert outside == []
