@@ -39,13 +39,13 @@ class Difference:
         return self.p_holm < LEVEL
 
     def verdict(self) -> str:
-        name, value = self.metric.word, self.change.value
+        name, value, both = self.metric.word, self.change.value, f"{self.system} and {self.against}"
         if value is None:
-            return f"{self.system} and {self.against} cannot be compared here: {name} is undefined."
+            return f"{both} cannot be compared here: {name} is undefined."
         size = self.metric.show_change(abs(value)).lstrip("+") + (" points" if self.metric.percent else "")
         p = f"{show_p(self.p_holm, 'p')}{', Holm-corrected' if self.p_holm > self.p else ''}"
         if not self.real:
-            return f"{self.system} and {self.against} cannot be told apart in {name}: {size} could be chance ({p})."
+            return f"{both} cannot be told apart in {name}: {size} could be chance ({p})."
         higher, lower = (self.system, self.against) if value > 0 else (self.against, self.system)
         return f"{higher} has higher {name} than {lower}, by {size}: more than chance ({p})."
 

@@ -54,7 +54,7 @@ class Evaluation:
         return frames.scores(self, [by] if isinstance(by, str) else list(by or []), self.scorable(where))
 
     def errors(self, where: Where | None = None, system: str | None = None) -> pd.DataFrame:
-        """A row per error of each system. `where={"outcome": "correct"}` gives the correct examples instead."""
+        """A row per error of each system. `where={"outcome": "correct"}` gives the other examples."""
         return frames.errors(self, where, [system] if system else self.named_systems(1))
 
     def compare(
@@ -77,8 +77,8 @@ class Evaluation:
     def named_systems(self, least: int) -> list[str]:
         if len(self.systems) < least:
             raise MisreadError(
-                f"This needs {'predictions' if least == 1 else 'two systems'}. Give prediction files after the gold, "
-                f"or a prediction column in {self.gold.source.name} (--column prediction=NAME)."
+                f"This needs {'predictions' if least == 1 else 'two systems'}. Give prediction files after "
+                f"the gold, or a prediction column in {self.gold.source.name} (--column prediction=NAME)."
             )
         return list(self.systems)
 
@@ -183,7 +183,7 @@ class Evaluation:
                 draws = draws or judged.counts.sums(units.bootstrap())
                 estimates[name] = Estimate.from_draws(value, size, metric.of(draws))
         return Score(
-            size, round(sums["errors"]), {name: _plain(sums[name]) for name in self.task.counts}, estimates
+            size, int(sums["errors"]), {name: _plain(sums[name]) for name in self.task.counts}, estimates
         )
 
     @remembered(16)

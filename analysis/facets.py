@@ -13,7 +13,7 @@ import pandas as pd
 from ..data_loaders.arrays import Ints, Mask, tidy
 from ..data_loaders.table import as_numbers
 
-Column: TypeAlias = tuple[Ints, Sequence[str]]
+Column: TypeAlias = tuple[Ints | Mask, Sequence[str]]
 """Each example's code, and what the codes stand for."""
 
 EMPTY = "(empty)"
@@ -40,7 +40,7 @@ class Facet:
     slow: bool = False
 
     @cached_property
-    def _column(self) -> Column:
+    def _column(self) -> tuple[Ints, Sequence[str]]:
         codes, values = self.build() or (np.empty(0, int), [])
         return codes.astype(np.min_scalar_type(len(values))), values
 

@@ -33,9 +33,8 @@ class Requirement:
         if self.metric not in metrics:
             raise MisreadError(f"There is no metric {quote(self.metric)}. Choose from: {', '.join(metrics)}.")
         if (metrics[self.metric].percent and self.bound > 1) or (self.metric == "bias" and self.bound > 10):
-            raise MisreadError(
-                f"{quote(self.text)}: scores are fractions, so write {self.bound / 100:g} for {self.bound:g}%."
-            )
+            advice = f"write {self.bound / 100:g} for {self.bound:g}%"
+            raise MisreadError(f"{quote(self.text)}: scores are fractions, so {advice}.")
         values = {
             name: getattr(evaluation.score(name, selection).metrics[self.metric], self.part)
             for name in evaluation.systems

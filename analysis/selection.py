@@ -91,7 +91,7 @@ def find_facet(name: str, facets: Facets) -> Facet:
 
 @remembered(8)
 def search(gold: Gold, words: str) -> Mask:
-    """Examples whose text holds these characters, and the one with this id, or else those whose id holds them."""
+    """Examples whose text holds these characters; and the one with this id, else ids that hold them."""
     ids = arrow(gold.ids)
     by_id = pc.equal(ids, words)
     by_id = by_id if by_id.true_count else pc.match_substring(ids, words, ignore_case=True)

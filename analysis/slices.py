@@ -158,7 +158,7 @@ def worst_slices(evaluation: Evaluation, system: str, selection: Selection) -> l
 
 
 def reliability(evaluation: Evaluation, system: str, selection: Selection) -> pd.DataFrame:
-    """For each band of confidence: its `examples`, `errors`, mean `confidence` and `accuracy`, an Estimate."""
+    """By band of confidence: its `examples`, `errors`, mean `confidence`, and `accuracy` as an Estimate."""
     confidence = evaluation.judged(system).confidence
     assert confidence is not None
     groups = evaluation.groups(selection, evaluation.facets(system)["confidence"], None)

@@ -31,7 +31,8 @@ class Parser(argparse.ArgumentParser):
 def parser() -> argparse.ArgumentParser:
     top = Parser(
         prog="misread",
-        description="Error analysis for pronoun resolution and word senses. With no command: the dashboard, on a demo.",
+        description="Error analysis for pronoun resolution and word senses. "
+        "With no command: the dashboard, on a demo.",
     )
     top.add_argument("--version", action="store_true", help="print the version")
     subcommands = top.add_subparsers(title="commands", metavar="COMMAND")

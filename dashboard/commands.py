@@ -40,15 +40,14 @@ def _system(given: str) -> Source:
 def _files(given: Namespace) -> Files:
     files = None if Path(given.gold).is_file() else named_files(given.gold)
     if files is None and given.gold in downloads.BENCHMARKS:
-        raise MisreadError(
-            f"{given.gold} has not been downloaded. Get it with: misread download {downloads.BENCHMARKS[given.gold][1]}"
-        )
+        name = downloads.BENCHMARKS[given.gold][1]
+        raise MisreadError(f"{given.gold} has not been downloaded. Get it with: misread download {name}")
     files = files or Files(Source.of(given.gold))
     others = {
         name: Source.of(path) for name in ("inventory", "gold_key", "train") if (path := getattr(given, name))
     }
     predictions = (*map(_system, given.predictions), *files.predictions)
-    return replace(files, predictions=predictions, columns=tuple(given.column), **others)  # type: ignore[arg-type]
+    return replace(files, predictions=predictions, columns=tuple(given.column), **others)
 
 
 def _options(given: Namespace) -> Options:

@@ -100,14 +100,14 @@ def scores_text(evaluation: Evaluation, selection: Selection, by: Sequence[str])
     ]
     size = len(evaluation.rows(selection))
     caption = selection.caption(evaluation.example_facets, "example" + "s" * (size != 1))
-    title = f"{evaluation.task.title}: {size:,} {caption} of {evaluation.gold.source.name}. Brackets hold 95% intervals."
+    title = f"{evaluation.task.title}: {size:,} {caption} of {evaluation.gold.source.name}."
     judged = evaluation.gold.task == "gap" and not selection.values("gender")
     verdicts = "\n".join(
         bias.verdict(evaluation, system, selection)[1] for system in evaluation.systems if judged
     )
     return _text(
         evaluation,
-        title,
+        f"{title} Brackets hold 95% intervals.",
         aligned([["System", "Examples", "Errors", *(m.label for m in metrics)], *rows]),
         verdicts,
     )

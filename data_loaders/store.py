@@ -17,7 +17,8 @@ APPLICATION = 0x6D697372
 SCHEMA = [
     """CREATE TABLE events (
         seq INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, time TEXT NOT NULL, author TEXT NOT NULL,
-        task TEXT NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, answer TEXT NOT NULL, value TEXT NOT NULL
+        task TEXT NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, answer TEXT NOT NULL,
+        value TEXT NOT NULL
     )""",
     "CREATE INDEX by_time ON events (task, time)",
     "CREATE TRIGGER no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'append-only'); END",
@@ -28,7 +29,7 @@ SCHEMA = [
 FIELDS = "uid, time, author, task, kind, subject, answer, value"
 
 # What each kind of event holds. The first five have an example's content hash as their subject.
-KINDS: dict[str, type] = {
+KINDS: dict[str, type[Any]] = {
     "tags": list,
     "note": str,
     "gold": str,

@@ -22,7 +22,7 @@ PAIR = ("masculine", "feminine")
 
 
 def verdict(evaluation: Evaluation, system: str, selection: Selection, subject: str = "") -> tuple[bool, str]:
-    """Whether there is a gap beyond chance, and a sentence that says so, calling the system `subject` if given."""
+    """Whether there is a gap beyond chance, and a sentence that says so. `subject` stands for the system."""
     scores = evaluation.breakdown(system, selection, "gender", ("f1",))
     sizes = [scores[gender].examples if gender in scores else 0 for gender in PAIR]
     if min(sizes) < ENOUGH:
@@ -31,27 +31,20 @@ def verdict(evaluation: Evaluation, system: str, selection: Selection, subject: 
             f"{sizes[0]:,} masculine and {sizes[1]:,} feminine."
         )
     estimate, metric = evaluation.score(system, selection, ("bias",)).metrics["bias"], GAP.metrics["bias"]
+    who, shown = subject or system, f"Bias {metric.show(estimate.value)}"
     if estimate.value is None:
         return (
             False,
             f"Bias is undefined for {system} here: a gender has no right name, or masculine F1 is 0.",
         )
     if estimate.low is None:
-        return (
-            False,
-            f"{subject or system} has Bias {metric.show(estimate.value)}, with no variation to build an interval on.",
-        )
-    figures = f"Bias {metric.show(estimate.value)}, 95% interval {metric.show_interval(estimate)}"
+        return False, f"{who} has {shown}, with no variation to build an interval on."
+    shown += f", 95% interval {metric.show_interval(estimate)}"
     if not estimate.excludes(1):
-        return (
-            False,
-            f"{'Its gender gap' if subject else f'The gender gap of {system}'} cannot be told from parity ({figures}).",
-        )
+        gap = "Its gender gap" if subject else f"The gender gap of {system}"
+        return False, f"{gap} cannot be told from parity ({shown})."
     worse, better = reversed(PAIR) if estimate.value < 1 else PAIR
-    return (
-        True,
-        f"{subject or system} does worse on {worse} than on {better} pronouns, by more than chance ({figures}).",
-    )
+    return True, f"{who} does worse on {worse} than on {better} pronouns, by more than chance ({shown})."
 
 
 def detectable_gap(estimate: Estimate) -> float | None:
@@ -112,7 +105,7 @@ def adjusted(evaluation: Evaluation, system: str, selection: Selection, names: t
         facet = find_facet(name, evaluation.example_facets)
         strata = pd.factorize(strata * len(facet.values) + facet.codes[rows], sort=True)[0]
     sizes = np.bincount(strata * 2 + gender[rows], minlength=2 * (strata.max(initial=0) + 1)).reshape(-1, 2)
-    shared = sizes.all(axis=1)
+    shared = sizes.min(axis=1) > 0
     if not 0 < shared.sum() <= MAX_STRATA:
         many = f"These facets make over {MAX_STRATA} groups. Pick fewer."
         raise MisreadError(many if shared.any() else "No group holds both genders, so none can be compared.")

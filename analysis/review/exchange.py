@@ -80,11 +80,12 @@ def import_reviews(
     foreign = keys - gold.rows_of(keys).keys()
     if keys and foreign == keys:
         raise MisreadError(
-            f"No review in {source.name} is of an example in {gold.source.name}. Give the gold that was reviewed."
+            f"No review in {source.name} is of an example in {gold.source.name}. "
+            "Give the gold that was reviewed."
         )
     new = store.append(events)
-    message = f"{source.name}: reviews of examples that this gold lacks were kept for their own data set: {len(foreign):,}"
-    said = [Notice("unknown-examples", len(foreign), message + ".")] if foreign else []
+    message = f"{source.name}: reviews of examples that this gold lacks were kept for their own data set"
+    said = [Notice("unknown-examples", len(foreign), f"{message}: {len(foreign):,}.")] if foreign else []
     return f"Imported {counted(new, 'new event')}; {len(events) - new:,} were already here.", said
 
 
@@ -99,7 +100,7 @@ def _import_corrections(gold: Gold, store: Store, source: Source, author: str) -
     ]
     if events:
         store.append(events)
-    waiting = [row for row in changed if row not in read_reviews(gold, store).corrections]
+    waiting = sorted(row for row, _ in changed.items() - read_reviews(gold, store).corrections.items())
     message = (
         f"Corrections that a reviewer disputes, or an adjudicator overruled, do not apply: {len(waiting):,}"
     )

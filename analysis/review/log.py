@@ -111,7 +111,7 @@ class Reviews:
 
     @cached_property
     def _verdicts(self) -> dict[str, set[str]]:
-        """What people hold each corrected example's gold to be. To tag an error and leave the gold is to accept it."""
+        """What people hold each corrected gold to be. To tag an error and leave the gold is to accept it."""
         verdicts = {
             key: {gold for gold in self.said("gold", key).values() if gold}
             for key, _ in self.latest["gold"]
@@ -134,7 +134,7 @@ class Reviews:
     def corrections(self) -> dict[int, str]:
         """New answers, or `ambiguous`, that nobody disputes or that an adjudicator settled."""
         agreed = (
-            (row, *golds)
+            (row, min(golds))
             for key, golds in self._verdicts.items()
             if len(golds) == 1
             for row in self.rows[key]

@@ -82,18 +82,17 @@ def review_facets(reviews: Reviews, evaluation: Evaluation, system: str) -> dict
 
 
 def disagreement(units: Sequence[Sequence[Collection[str]]], label: str) -> tuple[float, float]:
-    """Krippendorff's observed and expected disagreement on whether a label applies. A unit is its coders' labels."""
+    """Krippendorff's observed and expected disagreement on one label. A unit is its coders' labels."""
     coders = np.array([len(unit) for unit in units])
     yes = np.array([sum(label in labels for labels in unit) for unit in units])
-    return float((yes * (coders - yes) / (coders - 1)).sum()), float(
-        yes.sum() * (coders - yes).sum() / (coders.sum() - 1)
-    )
+    no = coders - yes
+    return float((yes * no / (coders - 1)).sum()), float(yes.sum() * no.sum() / (coders.sum() - 1))
 
 
 def agreement(reviews: Reviews, found: Collection[Item]) -> tuple[int, pd.DataFrame]:
-    """How many examples two or more people coded; and `alpha` and `uses` by cause, with the overall row first.
+    """How many examples two or more people coded; and `alpha` and `uses` overall, then by cause.
 
-    The overall alpha takes the distance between two codings to be the number of causes on which they differ.
+    For the overall alpha, the distance between two codings is the number of causes on which they differ.
     """
     coded = ([causes_of(reviews, c) for c in item.codings.values() if c.tags or c.gold] for item in found)
     units = [unit for unit in coded if len(unit) > 1]
@@ -123,7 +122,7 @@ class Causes:
 
 
 def causes(reviews: Reviews, evaluation: Evaluation, system: str, rows: Ints) -> Causes:
-    """Each cause's share of the coded errors among these rows. Until a dispute is settled, its reviewers weigh equally."""
+    """Each cause's share of the coded errors among these rows. Disputing reviewers weigh equally."""
     found, wrong, names = (
         items(reviews, evaluation, system),
         evaluation.judged(system).wrong,
@@ -169,7 +168,7 @@ def corrected(reviews: Reviews, evaluation: Evaluation) -> Evaluation:
 def corrected_scores(
     reviews: Reviews, evaluation: Evaluation, system: str, selection: Selection
 ) -> dict[str, dict[str, Estimate]]:
-    """The same examples under the official gold, the corrected one, and that without the ambiguous examples."""
+    """The same examples under the official gold, the corrected one, and that without the ambiguous ones."""
     rows, fixed = evaluation.rows(selection), corrected(reviews, evaluation)
     clear = rows[~np.isin(rows, [row for row, answer in reviews.corrections.items() if answer == AMBIGUOUS])]
     golds = {"Official": (evaluation, rows), "Corrected": (fixed, rows)}

@@ -47,11 +47,11 @@ def _words(gold: WsdGold) -> pd.Series:
 
 
 def training_counts(dataset: Dataset) -> pd.DataFrame:
-    """For each example: its `word`, that word's most frequent `sense` in training, and the sense's `share`."""
+    """Each example's `word`, that word's most frequent `sense` in training, and the sense's `share`."""
     gold, train = dataset.gold, dataset.train
     if not isinstance(train, WsdGold) or not isinstance(gold, WsdGold) or train.task != gold.task:
         raise MisreadError(
-            "The most frequent sense is counted on training data: give a gold file of the same task as --train."
+            "The most frequent sense is counted on training data. Give a gold file of this task as --train."
         )
     if (
         len(train) == len(gold)
@@ -61,7 +61,7 @@ def training_counts(dataset: Dataset) -> pd.DataFrame:
         ).all()
     ):
         raise MisreadError(
-            "The training file holds the test gold, and counting on that would leak its answers. Give another."
+            "The training file holds the test gold, and counting on it would leak the answers. Give another."
         )
     senses = restore_zeros(train.senses["sense"], gold.senses["sense"])
     seen = pd.DataFrame({"word": pick(_words(train), train.senses["row"].to_numpy()), "sense": senses})

@@ -56,7 +56,8 @@ def _rank(gold: WsdGold) -> Column | None:
 def subset_rule(gold: WsdGold, above: int) -> str:
     if (gold.examples["subset"] != "").any():
         return "Simple or complex, as the gold file's subset column says."
-    return f"A word is complex with more than {above} senses{' under its POS' if gold.has_sense_keys else ''}, else simple."
+    senses = "senses under its POS" if gold.has_sense_keys else "senses"
+    return f"A word is complex with more than {above} {senses}, else simple."
 
 
 def wsd_facets(gold: WsdGold, options: Options) -> list[Facet]:

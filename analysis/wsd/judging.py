@@ -68,12 +68,12 @@ class WsdJudged(Judged):
         self.confidence = None if np.isnan(confidence).all() else confidence
 
     def _top(self) -> Ints:
-        """Each example's first best score. A key without a score stands alone on its line, so it is the answer."""
+        """Each example's first best score. An unscored key stands alone on its line, so it is the answer."""
         allowed = np.flatnonzero(self.allowed)
         scores: Floats = np.nan_to_num(self.system.keys["score"].to_numpy()[allowed], nan=np.inf)
         best = np.full(len(self.gold), -np.inf)
         np.maximum.at(best, self.rows[allowed], scores)
-        top = allowed[scores == best[self.rows[allowed]]]
+        top: Ints = allowed[scores == best[self.rows[allowed]]]
         return top[firsts(self.rows[top])]
 
     @cached_property
@@ -179,8 +179,9 @@ class WsdJudged(Judged):
 
     def uncounted(self, metric: str, rows: Ints, units: Ints | None) -> Estimate:
         """Macro F1, on each example's first key."""
-        starts, sizes, predicted, right = (column[rows] for column in self._coded[1:])
-        codes, keys = pd.factorize(self._coded[0][expand(starts, sizes)])
+        senses, starts, sizes, predicted, right = self._coded
+        sizes, predicted, right = sizes[rows], predicted[rows], right[rows]
+        codes, keys = pd.factorize(senses[expand(starts[rows], sizes)])
         tp, support = np.bincount(codes, np.repeat(right, sizes)), np.bincount(codes)
         fp = np.bincount(pd.Index(keys).get_indexer(predicted[~right]) + 1, minlength=len(keys) + 1)[1:]
         return Estimate.of((2 * tp / (tp + support + fp)).mean() if len(keys) else np.nan, len(rows))

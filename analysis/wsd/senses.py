@@ -128,7 +128,7 @@ def _training(evaluation: Evaluation) -> pd.DataFrame:
 
 
 def skew(evaluation: Evaluation, rows: Ints) -> tuple[float, int, int]:
-    """The mean share in training of these examples' most frequent senses; the unseen words, and their examples."""
+    """The mean training share of these examples' most frequent senses; unseen words, and their examples."""
     counts = _training(evaluation).iloc[rows]
     unseen = counts["word"][counts["share"].isna()]
     return float(counts["share"].mean()), unseen.nunique(), len(unseen)
