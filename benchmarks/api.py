@@ -1,0 +1,79 @@
+"""The Python API, timed in a process of its own. Run as `calls FILE...` or `bias GOLD PRED`; prints JSON."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter, methodcaller
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+
+import misread
+from misread.analysis.counts import DRAWS
+
+
+def timed(call: Callable[[], object], repeats: int) -> dict[str, float]:
+    times = []
+    for _ in range(1 + repeats):
+        began = time.perf_counter()
+        call()
+        times.append((time.perf_counter() - began) * 1e3)
+    return {"first": times[0], "ms": median(times[1:])}
+
+
+def calls(gold: str, *systems: str) -> dict[str, dict[str, float]]:
+    """A first call is made on a new Evaluation of the loaded files, so it includes the judging."""
+    systems, inventory = (systems[:-2], systems[-1]) if "--inventory" in systems else (systems, None)
+    load = partial(misread.load, inventory=inventory)
+    figures = {"load(paths)": timed(lambda: load(gold, systems), 1)}
+    read = partial(pd.read_csv, sep="\t", keep_default_na=False)
+    frames = read(gold), {Path(path).stem: read(path) for path in systems}
+    figures["load(DataFrames)"] = timed(lambda: load(*frames), 1)
+    dataset = load(gold, systems).dataset
+    facet, value, many = ("pos", "verb", "word") if inventory else ("gender", "feminine", "distance")
+    for name, call in {
+        "scores()": methodcaller("scores"),
+        "scores(by=)": methodcaller("scores", by=facet),
+        "scores(by=word or distance)": methodcaller("scores", by=many),
+        "scores(where=)": methodcaller("scores", where={facet: value}),
+        "scores(where=search)": methodcaller("scores", where={"search": "after the"}),
+        "errors()": methodcaller("errors"),
+        "errors(where=, system=)": methodcaller("errors", where={facet: value}, system="system-1"),
+        "compare()": methodcaller("compare"),
+        "compare(by=)": methodcaller("compare", by=facet),
+        "slices()": methodcaller("slices"),
+        "notices": attrgetter("notices"),
+    }.items():
+        figures[name] = timed(partial(call, misread.Evaluation(dataset)), 1 if "word" in name else 3)
+    return {f"api {name}": each for name, each in figures.items()}
+
+
+def bias(gold: str, system: str) -> dict[str, dict[str, float]]:
+    """Both sides start from each example's counts, and neither is cached."""
+    from scipy.stats import bootstrap
+
+    evaluation = misread.load(gold, {"system": system})
+    judged, rows = evaluation.judged("system"), np.arange(len(evaluation.gold))
+    counts = judged.counts.sums(judged.counts.table[judged.counts.codes])
+    columns = []
+    for gender in ("feminine", "masculine"):
+        right = 2 * counts[f"{gender}_tp"]
+        columns += [right, right + counts[f"{gender}_fp"] + counts[f"{gender}_fn"]]
+
+    def ratio(*drawn: np.ndarray, axis: int) -> np.ndarray:
+        a, b, c, d = (column.sum(axis) for column in drawn)
+        return (a / b) / (c / d)
+
+    ours = partial(evaluation.score_rows, judged, rows, ("bias",))
+    theirs = partial(bootstrap, columns, ratio, paired=True, n_resamples=DRAWS, method="percentile", rng=0)
+    estimate = ours().metrics["bias"]
+    np.testing.assert_allclose([estimate.low, estimate.high], theirs().confidence_interval, atol=0.01)
+    return {"bias interval": timed(ours, 20), "scipy bootstrap": timed(theirs, 20)}
+
+
+if __name__ == "__main__":
+    print(json.dumps({"calls": calls, "bias": bias}[sys.argv[1]](*sys.argv[2:])))

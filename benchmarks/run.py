@@ -1,0 +1,164 @@
+"""Time misread and its peers. Progress goes to stderr, Markdown to stdout and the figures to a JSON file."""
+
+import argparse
+import compileall
+import contextlib
+import hashlib
+import json
+import os
+import platform
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import browser
+import commands
+import psutil
+import tables
+import users
+from playwright.sync_api import Browser
+from playwright.sync_api import Error as BrowserError
+from processes import CACHE, HERE, HUGE, LARGE, MEDIUM, PYTHON, SMALL, Case, Measures, finished
+from websockets.exceptions import WebSocketException
+
+TUNING_SEED, HELD_OUT_SEED = 1, 7919
+SIZES = (SMALL, MEDIUM, LARGE, HUGE)
+PEERS = {"zeno": ["zenoml==0.6.4", "setuptools<80"], "spotlight": ["renumics-spotlight==1.8.2"]}
+
+
+@dataclass(frozen=True)
+class Part:
+    measure: Callable[[Case], Measures]
+    sizes: Sequence[int] = SIZES
+    tasks: Sequence[str] = tables.TASKS
+
+
+def inputs(task: str, size: int, seed: int) -> Case:
+    """Generated once for each seed and each version of the generator."""
+    script = HERE / "inputs.py"
+    folder = CACHE / "inputs" / f"{task}-{size}-{seed}-{hashlib.sha256(script.read_bytes()).hexdigest()[:8]}"
+    if not folder.exists():
+        for stale in folder.parent.glob(f"{task}-{size}-{seed}-*"):
+            shutil.rmtree(stale)
+        (draft := folder.with_suffix(".draft")).mkdir(parents=True)
+        finished(PYTHON, script, task, size, seed, draft)
+        draft.rename(folder)
+    return Case(task, size, folder)
+
+
+def peer(name: str, chromium: Browser, case: Case) -> Measures:
+    folder, wanted = CACHE / name, " ".join(PEERS[name])
+    if not (ready := folder / "ready").exists() or ready.read_text() != wanted:
+        print(f"Installing {wanted}", file=sys.stderr)
+        for command in (
+            [PYTHON, "-m", "venv", folder],
+            [folder / "bin" / "pip", "install", "-q", *PEERS[name]],
+        ):
+            subprocess.run(command, check=True, stdout=sys.stderr, timeout=1800)
+        ready.write_text(wanted)
+    return browser.clicks(chromium, case, name)
+
+
+def parts(chromium: Callable[[], Browser], match: str) -> dict[str, Part]:
+    return {
+        "clicks": Part(lambda case: browser.clicks(chromium(), case)),
+        "zeno": Part(lambda case: peer("zeno", chromium(), case), [SMALL, LARGE], ["gap"]),
+        "spotlight": Part(lambda case: peer("spotlight", chromium(), case), [SMALL, LARGE], ["gap"]),
+        "pages": Part(lambda case: browser.pages(chromium(), case)),
+        "users": Part(users.users, [LARGE]),
+        "soak": Part(users.soak, [LARGE], ["gap"]),
+        "score": Part(lambda case: commands.scores(case, match)),
+        "commands": Part(lambda case: commands.commands(case, match)),
+        "api": Part(lambda case: commands.in_python("calls", *case.files()), SIZES[:3]),
+        "bias": Part(commands.bias, [SMALL], ["gap"]),
+        "parse": Part(commands.models, [500], ["gap"]),
+        "predict": Part(commands.models, [100], ["wsd"]),
+    }
+
+
+def setting(seed: int) -> dict[str, str]:
+    names = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
+    processor = [*re.findall(r"model name\s*: (.*)", names), platform.machine()][0]
+    packages = ("misread", "streamlit", "pandas", "pyarrow", "numpy", "scipy")
+    return {
+        "Hardware": f"{processor}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB",
+        "Load at the start": f"{os.getloadavg()[0]:.1f}",
+        "Software": f"{platform.system()}, Python {platform.python_version()}, "
+        + ", ".join(f"{name} {version(name)}" for name in packages),
+        "Peers": ", ".join(wanted[0].replace("==", " ") for wanted in PEERS.values()),
+        "Seed": str(seed),
+    }
+
+
+def arguments(names: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--only", nargs="*", choices=names, help="these parts; with none and --keep, just print the tables")
+    add("--sizes", nargs="+", type=int, help=f"from {SIZES}; with --only, any size from 1,000")
+    add("--tasks", nargs="+", choices=tables.TASKS, default=tables.TASKS)
+    add("--match", default="", metavar="REGEX", help="in score and commands, only the rows whose names match")
+    add("--seed", type=int, default=TUNING_SEED, help=f"tune on %(default)s; {HELD_OUT_SEED} is held out")
+    add("--output", type=Path, metavar="FILE", help="default: .cache/benchmarks/results-SEED.json")
+    add("--keep", action="store_true", help="keep the output file's figures for all that is not run again")
+    return parser.parse_args()
+
+
+def main() -> int:
+    stack, began, failed = contextlib.ExitStack(), time.time(), False
+
+    @cache
+    def chromium() -> Browser:
+        started = stack.enter_context(browser.chromium())
+        about["Browser"] = f"Chromium {started.version}, headless, 1280×720"
+        return started
+
+    given = arguments(list(parts(chromium, "")))
+    output = given.output or CACHE / f"results-{given.seed}.json"
+    kept = json.loads(output.read_text()) if given.keep and output.exists() else {"about": {}, "rows": []}
+    about = kept["about"] | setting(given.seed)
+    results = {tuple(row[:3]): row[3] for row in kept["rows"] if not row[2].startswith(("failed", "skipped"))}
+    CACHE.mkdir(parents=True, exist_ok=True)
+    for folder in ("analysis", "dashboard", "data_loaders", Path(psutil.__file__).parent.parent):
+        compileall.compile_dir(HERE.parent / folder, quiet=2)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def record(task: str, size: int, name: str, figures: dict[str, float]) -> None:
+        results[task, size, name] = figures
+        said = ", ".join(f"{field} {value:,.1f}" for field, value in figures.items())
+        print(f"[{time.time() - began:4.0f} s] {task} {size:,} {name}: {said}", file=sys.stderr)
+        output.write_text(
+            json.dumps({"about": about, "rows": [[*k, v] for k, v in results.items()]}, indent=1)
+        )
+
+    with stack:
+        for name, part in parts(chromium, given.match).items():
+            if given.only is not None and name not in given.only:
+                continue
+            sizes = [size for size in given.sizes or part.sizes if given.only or size in part.sizes]
+            for task, size in ((task, size) for task in part.tasks if task in given.tasks for size in sizes):
+                try:
+                    for measure, figures in part.measure(inputs(task, size, given.seed)):
+                        record(task, size, measure, figures)
+                except (
+                    RuntimeError,
+                    OSError,
+                    BrowserError,
+                    WebSocketException,
+                    subprocess.SubprocessError,
+                ) as error:
+                    failed = True
+                    record(task, size, f"failed {name}: {' '.join(str(error).split())}", {})
+    print(tables.markdown(about, results))
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,147 @@
+"""The figures as Markdown. A row whose figures were not measured is left out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from processes import HUGE, LARGE, MEDIUM, SMALL, Figures
+
+Results = dict[tuple[str, int, str], Figures]
+Row = Sequence[str]
+TASKS = ("gap", "wsd")
+KINDS = {"first": "first time", "ms": "repeated", "filtered": "under a new filter"}
+
+
+def shown(value: float | None, field: str = "ms") -> str:
+    if value is None:
+        return "–"
+    if field.startswith("mb"):
+        return f"{value:,.0f} MB"
+    return f"{value / 1e3:,.2f} s" if value >= 1e3 else f"{value:.{int(value < 20)}f} ms"
+
+
+def table(title: str, head: Row, rows: Iterable[Row]) -> str:
+    lines = ["| " + " | ".join(row) + " |\n" for row in [head, ["---"] * len(head), *rows]]
+    return f"## {title}\n\n{''.join(lines)}\n" if len(lines) > 2 else ""
+
+
+def targets(results: Results) -> Iterator[Row]:
+    def row(label: str, limit: float, what: str, ours: tuple[Any, ...], theirs: tuple[Any, ...]) -> list[Row]:
+        """Each side is a task, a size, a measure and a field."""
+        a, b = (results.get(side[:3], {}).get(side[3]) for side in (ours, theirs))
+        if a is None or b is None:
+            return []
+        figures = [
+            shown(a, ours[3]),
+            shown(b, ours[3]),
+            f"{a / b:.2f}",
+            "met" if a <= limit * b else "**missed**",
+        ]
+        return [[f"{label} ({ours[0].upper()}, {ours[1]:,})", f"≤ {limit:g}× {what}", *figures]]
+
+    def versus_zeno(label: str, limit: float, size: int, name: str, field: str) -> list[Row]:
+        return row(
+            label, limit, "Zeno", *(("gap", size, f"{app} {name}", field) for app in ("misread", "zeno"))
+        )
+
+    for field in ("first", "ms"):
+        label = f"Filter click, {KINDS[field]}"
+        for size in (SMALL, LARGE):
+            yield from versus_zeno(label, 0.5, size, "filter", field)
+        for task in TASKS:
+            yield from row(
+                label, 1.5, "ours at 2,000", *((task, n, "misread filter", field) for n in (HUGE, SMALL))
+            )
+    for size, limit in ((SMALL, 0.75), (LARGE, 0.5)):
+        yield from versus_zeno("Launch to first score", limit, size, "launch", "ms")
+    yield from versus_zeno("Server memory, one system", 0.5, LARGE, "one system", "mb")
+    for task in TASKS:
+        soak, crowd = ((task, LARGE, name) for name in ("soak", "ten users"))
+        label = "Memory after 2,000 interactions"
+        yield from row(label, 1.1, "that after 400", (*soak, "mb at 2000"), (*soak, "mb at 400"))
+        yield from row(
+            "Memory with ten users", 1.25, "one user's", (*crowd, "mb together"), (*crowd, "mb alone")
+        )
+        yield from row(
+            "Ten users, 95th percentile", 5, "one user's median", (*crowd, "p95"), (*crowd, "alone")
+        )
+        views = [key for key in results if key[:2] == (task, LARGE) and key[2].startswith("page ")]
+        for field, kind in KINDS.items() if views else ():
+            worst = max(views, key=lambda key: results[key][field])
+            label, usual = f"Slowest view, {kind}: {worst[2][5:]}", (task, LARGE, "errors filter", "ms")
+            yield from row(label, 3, "an Errors filter click", (*worst, field), usual)
+        if views:
+            faults = sum(bool(results[key]["silent"] or results[key]["ms"] > 1e3) for key in views)
+            label = f"Views over a second without progress or cache ({task.upper()}, {LARGE:,})"
+            yield [label, "none", str(faults), "–", "–", "**missed**" if faults else "met"]
+    ours, theirs = (("gap", SMALL, name) for name in ("bias interval", "scipy bootstrap"))
+    label = "Bias interval on " + ("GAP test" if results.get(ours, {}).get("GAP test") else "generated data")
+    yield from row(label, 0.1, "SciPy", (*ours, "ms"), (*theirs, "ms"))
+    for task, size, name in results:
+        if size == LARGE and name.startswith("parse "):
+            shape = name.removeprefix("parse ")
+            limit, ours = 2 if shape == "labels" else 4, (task, size, f"command score, {shape}", "ms")
+            yield from row(f"`score`, {shape}", limit, "parsing alone", ours, (task, size, name, "ms"))
+    for unit, fields in (("time", list(KINDS)), ("memory", ["mb"])):
+        steps = [
+            (
+                figures[field] / max(before[field], 1),
+                (task, size, name, field),
+                (task, size // 10, name, field),
+            )
+            for (task, size, name), figures in results.items()
+            if size in (MEDIUM, LARGE) and not name.startswith(("parse", "zeno", "spotlight"))
+            for before in [results.get((task, size // 10, name), {})]
+            for field in fields
+            if field in figures and field in before
+        ]
+        # The steepest step, and every other one that misses.
+        for place, (growth, ours, theirs) in enumerate(sorted(steps, reverse=True)):
+            if place == 0 or growth > 12:
+                yield from row(f"Ten times the input, {unit}: {ours[2]}", 12, "a tenth's", ours, theirs)
+    for (task, size, name), figures in results.items():
+        if name == "review key" and size in (SMALL, LARGE):
+            label, took = f"Review: key to next card ({task.upper()}, {size:,})", figures["ms"]
+            yield [
+                label,
+                "≤ 16 ms",
+                shown(took),
+                "16 ms",
+                f"{took / 16:.2f}",
+                "**missed**" if took > 16 else "met",
+            ]
+
+
+def by_size(results: Results, title: str, prefixes: tuple[str, ...], fields: Sequence[str]) -> str:
+    """A row per task and measure, and a column per size. A single prefix is left off the names."""
+    keys = [key for key in results if key[2].startswith(prefixes)]
+    sizes, rows = sorted({key[1] for key in keys}), []
+    for task, name in sorted(dict.fromkeys((key[0], key[2]) for key in keys), key=lambda pair: pair[0]):
+        cells = [results.get((task, size, name), {}) for size in sizes]
+        texts = [" / ".join(shown(cell[f], f) for f in fields if f in cell) or "–" for cell in cells]
+        rows.append([task.upper(), name.removeprefix(prefixes[0] * (len(prefixes) == 1)), *texts])
+    return table(title, ["Task", "Measure", *(f"{size:,}" for size in sizes)], rows)
+
+
+def markdown(about: dict[str, str], results: Results) -> str:
+    apps = ("misread", "zeno", "spotlight")
+    rates = [
+        [name[6:], f"{size:,}", f"{figures['rate']:.0f}", shown(figures["mb"], "mb")]
+        for (_, size, name), figures in results.items()
+        if name.startswith("model ")
+    ]
+    clicks = (*(f"{app} filter" for app in apps), "errors filter")
+    launches = (*(f"{app} {name}" for app in apps for name in ("launch", "one system")), "after every page")
+    parts = [
+        table("Setting", ["Item", "Value"], about.items()),
+        table("Targets", ["Measure", "Target", "Ours", "Yardstick", "Ratio", "Result"], targets(results)),
+        by_size(results, "Filter click: first time / repeated", clicks, ["first", "ms"]),
+        by_size(results, "Launch to first score / server memory", launches, ["ms", "mb"]),
+        by_size(results, "Pages: first click / warm median / under a new filter", ("page ",), list(KINDS)),
+        by_size(results, "Review: median / 95th percentile", ("review key", "review key"), ["ms", "p95"]),
+        by_size(results, "Commands: time / peak memory", ("command ",), ["ms", "mb"]),
+        by_size(results, "Parsing alone: time / peak memory", ("parse ",), ["ms", "mb"]),
+        table("Models, start-up included", ["Command", "Examples", "Per second", "Peak memory"], rates),
+        by_size(results, "Python API: first call / warm median", ("api ",), ["first", "ms"]),
+    ]
+    notes = [key for key in results if key[2].startswith(("skipped", "failed"))]
+    return "".join(parts + [f"- {task.upper()}, {size:,}: {name}\n" for task, size, name in notes])
