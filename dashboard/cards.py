@@ -38,6 +38,7 @@ class Sense:
     example: str = ""
     remark: str = ""
     probability: float | None = None
+    is_class: bool = False
     pair: str = ""
 
 
@@ -92,6 +93,7 @@ def card(
     for answer, system in zip(parts["answers"][1:], systems, strict=True):
         error = evaluation.facets(system)["error"]
         kind = error.values[error.codes[row]].replace("-", " ").replace(" pos", " POS")
+        kind = kind.replace("sense", "class") if gold.task == "rp" else kind
         answer.remark = " · ".join(filter(None, ["correct" if kind == "none" else kind, answer.remark]))
     url = example.get("url", "")
     return render(
@@ -190,6 +192,7 @@ def _senses(
             listed["example"],
             " · ".join(filter(None, [listed["pos"], "" if allowed else "ruled out"])),
             None if math.isnan(key.get("probability", math.nan)) else key["probability"],
+            gold.task == "rp",
             gloss_side(gold, example["word"], key["sense"], listed["gloss"], listed["example"])
             if pairs
             else "",

@@ -33,7 +33,7 @@ def _whiskers(estimates: Sequence[Estimate]) -> dict[str, Any]:
         "symmetric": False,
         "color": GREY,
         "thickness": 2,
-        "width": 5,
+        "width": 0,
     }
 
 

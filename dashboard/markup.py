@@ -95,11 +95,11 @@ def plots(estimates: Sequence[Estimate], line: float | None = None, bars: bool =
     ]
 
 
-def table(
-    caption: str, head: Iterable[Cell | str], rows: Iterable[Iterable[Cell | str]], kind: str = ""
-) -> Markup:
-    def cells(row: Iterable[Cell | str]) -> list[Cell]:
-        return [cell if isinstance(cell, Cell) else Cell(cell) for cell in row]
+def table(caption: str, head: Iterable[object], rows: Iterable[Iterable[object]], kind: str = "") -> Markup:
+    """What is not a `Cell` is plain text."""
+
+    def cells(row: Iterable[object]) -> list[Cell]:
+        return [cell if isinstance(cell, Cell) else Cell(str(cell)) for cell in row]
 
     return part("table", caption, cells(head), map(cells, rows), kind)
 

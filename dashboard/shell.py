@@ -21,22 +21,25 @@ LIBRARY = Library()
 
 
 @cache
-def _assets() -> Any:
-    css = asset("page.css") + asset("shell.css")
-    return st.components.v2.component("misread_shell", css=css, js=asset("shell.js"), isolate_styles=False)
+def _script() -> Any:
+    return st.components.v2.component("misread_shell", js=asset("shell.js"))
 
 
 def run() -> None:
     pages = {
-        name: st.Page(partial(_page, name), title=title, url_path=name, default=name == HOME)
+        name: st.Page(
+            partial(_page, name), title=title, url_path="home" if name == HOME else name, default=name == HOME
+        )
         for name, title in index.TITLES.items()
     }
-    st.session_state["pages"] = pages
-    current = st.navigation(list(pages.values()), position="hidden")
+    # The default page lives at the root alone, but people type its name.
+    alias = st.Page(partial(_page, HOME), title=index.TITLES[HOME], url_path=HOME)
+    current = st.navigation([*pages.values(), alias], position="hidden")
     st.set_page_config(
         f"{current.title} · misread", asset("icon.svg"), layout="wide", initial_sidebar_state=270
     )
-    _assets()(key="shell")
+    st.html(f"<style>{asset('page.css')}{asset('shell.css')}</style>")
+    _script()(key="shell")
     current.run()
 
 
@@ -59,6 +62,7 @@ def _page(name: str) -> None:
                 ],
             )
         )
+        data.upload(LIBRARY)
         data.choose(LIBRARY, None)
         return
     if name == "findings" and view.get("pin") and view.reviews.pins:

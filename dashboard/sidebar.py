@@ -110,11 +110,7 @@ def _options(view: View) -> None:
         )
 
     if view.evaluation.gold.task == "gap":
-        scoring = (
-            choice("Scoring", "scoring", SCORING, options.scoring)
-            if "gold_position" in view.facets
-            else Markup()
-        )
+        scoring = choice("Scoring", "scoring", SCORING, options.scoring) if view.has_candidates else Markup()
         show(choice("Name alignment", "align", ALIGN, options.align), scoring)
         return
     helps = {

@@ -1,6 +1,6 @@
 """A view: all that a URL says, checked against the data, and the links that lead on from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,7 @@ from ..analysis.review.log import Reviews, read_reviews
 from ..analysis.review.results import review_facets
 from ..analysis.selection import Selection
 from ..data_loaders.arrays import Ints
+from ..data_loaders.gap.gold import GapGold
 from ..data_loaders.problems import MisreadError, quote
 from ..data_loaders.store import StoreError
 from .library import GOLD_MENTIONS, Library, Parsing
@@ -71,7 +72,12 @@ class View:
     def _drop_unknown(self) -> None:
         """A link may outlive its system, facet or value. The rest of it still opens."""
         systems = self.evaluation.systems
-        known = {"system": systems, "against": systems, "sample": self.reviews.samples, "sort": SORTS}
+        known: dict[str, Container[str]] = {
+            "system": systems,
+            "against": systems,
+            "sample": self.reviews.samples,
+            "sort": SORTS,
+        }
         for name in sorted(self.query, key=lambda name: name not in known):
             if name not in known and name in (*CARRIED, *LOCAL, "search", "token", "embed", "embed_options"):
                 continue
@@ -136,10 +142,20 @@ class View:
     def scored(self) -> Selection:
         return self.selection.within(self.evaluation.example_facets)
 
+    @property
+    def has_candidates(self) -> bool:
+        """Whether this is GAP with the two names A and B."""
+        return isinstance(self.evaluation.gold, GapGold) and not self.evaluation.gold.one_name
+
+    @property
+    def outcome(self) -> str:
+        """Errors by default. Most name matches are right answers, though, so that filter lists them all."""
+        asked = self.query.get("outcome") or ("all" if "match" in self.query else "error",)
+        return asked[0] if len(asked) == 1 else "all"
+
     def listed(self, selection: Selection | None = None) -> Ints:
-        """The examples to read: errors, unless the URL asks for others."""
-        selection = selection or self.selection
-        selection = selection if "outcome" in self.query else selection.having("outcome", "error")
+        """The examples to read."""
+        selection = (selection or self.selection).having("outcome", *{self.outcome} - {"all"})
         return self.evaluation.listed(self.system, selection, self.facets, self.get("sort", "file"))
 
     def changed(self, page: str | None = None, /, **changes: Change) -> dict[str, tuple[str, ...]]:

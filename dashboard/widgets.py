@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import unquote
 
 import streamlit as st
 from markupsafe import Markup
@@ -10,7 +10,7 @@ from markupsafe import Markup
 from ..data_loaders.problems import MisreadError
 from ..data_loaders.store import Event
 from .markup import Chart, Panel, part
-from .view import HOME, Change, View
+from .view import Change, View
 
 MAX_NAME = 60
 
@@ -25,39 +25,19 @@ def problem(message: object) -> None:
     show(part("note", str(message), kind="problem"))
 
 
-def go(href: str) -> None:
-    url = urlsplit(href)
-    st.switch_page(
-        st.session_state["pages"][url.path.removeprefix("./") or HOME], query_params=parse_qs(url.query)
-    )
-
-
 def show_panel(panel: Panel) -> None:
     """Neighbouring blocks go out as one element, which the browser draws fastest."""
     waiting = [part("lead", panel.lead)]
     for place, block in enumerate(panel.blocks):
         if isinstance(block, Chart):
             show(*waiting)
-            _chart(block, place)
+            st.plotly_chart(
+                block.figure, key=f"chart-{place}", config={"displayModeBar": False}, alt=block.title
+            )
             waiting = [part("fold", f"{block.title}, as a table", block.table)]
         else:
             waiting.append(block)
     show(*waiting)
-
-
-def _chart(chart: Chart, place: int) -> None:
-    config = {"displayModeBar": False}
-    event = st.plotly_chart(
-        chart.figure,
-        key=f"chart-{place}",
-        on_select="rerun",
-        selection_mode="points",
-        config=config,
-        alt=chart.title,
-    )
-    for point in event.selection.points:
-        if isinstance(link := point.get("customdata"), str):
-            go(link)
 
 
 def update(view: View, /, **changes: Change) -> None:
@@ -81,8 +61,13 @@ def reviewer() -> str:
     )
 
 
-def set_reviewer(name: str) -> None:
-    st.session_state["reviewer"] = " ".join(name.split())[:MAX_NAME]
+def ask_name(then: Callable[[], None] = lambda: None) -> None:
+    with st.form("name", border=False, width=400):
+        name = st.text_input("Your name", max_chars=MAX_NAME)
+        if st.form_submit_button("Start", type="primary") and name.strip():
+            st.session_state["reviewer"] = " ".join(name.split())
+            then()
+            st.rerun()
 
 
 def record(view: View, events: Callable[[str], Event | Iterable[Event]]) -> Sequence[Event]:

@@ -29,6 +29,14 @@ function onClick(event) {
   follow(link, event.shiftKey ? link.dataset.also : link.href);
 }
 
+// Each point of a chart carries the link to its examples.
+function onPointer(event) {
+  const chart = event.target.closest?.(".js-plotly-plot");
+  if (!chart?.on || chart.linked) return;
+  chart.linked = true;
+  chart.on("plotly_click", ({ points }) => points[0].customdata && follow(chart, points[0].customdata));
+}
+
 function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (event.target.closest("input, textarea, select, [role=dialog]")) return;
@@ -39,5 +47,6 @@ export default function () {
   if (window.misreadLinks) return;
   window.misreadLinks = true;
   document.addEventListener("click", onClick);
+  document.addEventListener("pointerover", onPointer);
   document.addEventListener("keydown", onKey);
 }

@@ -59,18 +59,14 @@ def page(view: View) -> None:
         rows.append(["Training", train.source.name, counted(len(train), "example"), ""])
     onward = [Link("Read the errors", view.href("errors")), Link("See the scores", view.href(HOME))]
     recognised = table("Recognised", ["", "File", "Recognised as", number("Errors")], rows)
-    show(
-        part("lead", lead),
-        part("note", "", onward, "point-out"),
-        notices(view, evaluation.systems),
-        recognised,
-    )
+    show(part("lead", lead), part("note", "", onward, "point-out"))
+    upload(view.library)
+    show(notices(view, evaluation.systems), recognised)
     choose(view.library, view.get("data"))
 
 
-def choose(library: Library, current: str | None) -> None:
-    show(part("heading", "Your files"))
-    _upload(library)
+def upload(library: Library) -> None:
+    _drop_zone(library)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Templates:", width="content")
         for name, (label, text) in TEMPLATES.items():
@@ -83,6 +79,8 @@ def choose(library: Library, current: str | None) -> None:
                 type="tertiary",
             )
 
+
+def choose(library: Library, current: str | None) -> None:
     def tiles(keys: Sequence[str]) -> list[Link]:
         found = []
         for key in keys:
@@ -99,7 +97,7 @@ def choose(library: Library, current: str | None) -> None:
         return found
 
     if own := tiles([library.default] * bool(library.served) + uploads.kept(library.workspace)[:RECENT]):
-        show(part("tiles", own))
+        show(part("heading", "Your files"), part("tiles", own))
     show(
         part("heading", "Demos"),
         part("tiles", tiles([f"demo-{name}" for name in DEMOS])),
@@ -108,8 +106,8 @@ def choose(library: Library, current: str | None) -> None:
     show(part("heading", "Benchmarks"), part("tiles", tiles(list(downloads.BENCHMARKS))))
     for name, download in downloads.DOWNLOADS.items():
         ready = model_version(library.model) is not None if name == "spacy" else downloads.is_downloaded(name)
-        text, button = st.columns([4, 1], vertical_alignment="center")
-        with text:
+        about, button = st.columns([4, 1], vertical_alignment="center")
+        with about:
             show(part("pin", download.title, download.terms, []))
         with button:
             download_button(name, ready)
@@ -129,7 +127,7 @@ def download_button(name: str, ready: bool = False) -> None:
             st.rerun()
 
 
-def _upload(library: Library) -> None:
+def _drop_zone(library: Library) -> None:
     label = "Drop a gold file and any prediction files, together or one after another"
     files = st.file_uploader(label, accept_multiple_files=True)
     if not files:

@@ -1,45 +1,70 @@
-"""The tools above a view: pin it, export its examples, copy its table."""
+"""The tools above a view: pin it, export it, copy its table, or draw a sample from it."""
 
 from functools import partial
 
 import streamlit as st
 
 from ...analysis import frames
-from ...analysis.review.queues import add_pin
+from ...analysis.review.queues import add_pin, draw_sample
 from ...data_loaders.exports import MAX_SHEET_ROWS, encode
 from .. import plain
-from ..markup import part
+from ..markup import Link, part
 from ..panels import errors, index, overview
 from ..view import View
-from ..widgets import record, show, update
+from ..widgets import ask_name, record, show, update
 
 KINDS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON Lines", "parquet": "Parquet"}
 
 
 def offered(view: View) -> dict[str, str]:
     tab = index.tab(view)
-    if not view.system or view.page not in index.pages(view) or not index.tabs(view).get(tab, ("", None))[1]:
+    if not view.system or view.page not in index.pages(view):
         return {}
-    tools = (
-        {"export": "Export"}
-        if view.page == "errors"
-        else {"copy": "Copy table"}
-        if tab in ("scores", "leaderboard")
-        else {}
-    )
-    return tools | {"pin": "Pin this view"}
+    names = {"code": ["sample", "name"], "adjudicate": ["name"], "scores": ["copy"], "leaderboard": ["copy"]}
+    tools = ["export"] if view.page == "errors" else names.get(tab, [])
+    return {name: TOOLS[name][0] for name in tools + ["pin"] * bool(index.tabs(view).get(tab, ("", None))[1])}
 
 
 def open_asked(view: View) -> None:
-    name = view.get("open")
-    if name in offered(view):
-        title, body = {
-            "pin": ("Pin to Findings", _pin),
-            "export": ("Export", _export),
-            "copy": ("Copy the scores", _copy),
-        }[name]
-        close = partial(update, view, page=view.get("page"))
-        st.dialog(title, width="large" if name == "copy" else "small", on_dismiss=close)(body)(view)
+    if (name := view.get("open")) in offered(view):
+        title, body = TOOLS[name]
+        title = "Pin this example" if name == "pin" and view.get("example") else title
+        st.dialog(title, width="large" if name == "copy" else "small", on_dismiss=partial(_close, view))(
+            body
+        )(view)
+
+
+def _close(view: View) -> None:
+    update(view, page=view.get("page"))
+
+
+def _sample(view: View) -> None:
+    rows = view.listed()
+    title = errors.title(view, len(rows))
+    show(part("note", f"Freeze a random sample of {title}, which colleagues can open by link."))
+    with st.form("sample", border=False):
+        size = st.number_input("Examples", 1, 10_000, 50)
+        seed = st.number_input("Seed", 0, 1_000_000_000, 1)
+        if st.form_submit_button("Draw the sample", type="primary", disabled=not len(rows)):
+            for event in record(
+                view, lambda who: draw_sample(view.reviews, who, rows, size, seed, title, view.system)
+            ):
+                update(view, sample=event.subject, system=view.system)
+                st.rerun()
+    links = [
+        Link(
+            f"{len(s['examples']):,} of {s['title']}",
+            view.href(sample=name, system=s["system"]),
+            help=f"Seed {s['seed']}",
+        )
+        for name, s in view.reviews.samples.items()
+    ]
+    if links:
+        show(part("note", "Or open one that was drawn:"), part("tiles", links))
+
+
+def _name(view: View) -> None:
+    ask_name(partial(_close, view))
 
 
 def _pin(view: View) -> None:
@@ -59,7 +84,7 @@ def _pin(view: View) -> None:
                     view.reviews, author, title.strip() or usual, note, view.page, query, row
                 ),
             ):
-                update(view, page=view.get("page"))
+                _close(view)
                 st.toast("Pinned to Findings.")
                 st.rerun()
 
@@ -89,3 +114,12 @@ def _copy(view: View) -> None:
     for label, write in (("Markdown", plain.markdown), ("LaTeX, with booktabs", plain.latex)):
         st.caption(label)
         st.code(write(cells), language=None)
+
+
+TOOLS = {
+    "pin": ("Pin this view", _pin),
+    "export": ("Export", _export),
+    "copy": ("Copy table", _copy),
+    "sample": ("Random sample", _sample),
+    "name": ("Change name", _name),
+}

@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
-from markupsafe import Markup
 
 from ...analysis.review import exchange
 from ...analysis.review.log import Tag
-from ...analysis.review.queues import draw_sample, sample_rows
+from ...analysis.review.queues import sample_rows
 from ...analysis.review.results import causes, new_answers
 from ...data_loaders.arrays import Ints
 from ...data_loaders.corrected import corrected_file, corrected_name
@@ -21,7 +21,7 @@ from ..markup import Link, part
 from ..panels import errors, index
 from ..panels.review import disputes, scope
 from ..view import View
-from ..widgets import problem, record, reviewer, set_reviewer, show, update
+from ..widgets import ask_name, problem, record, reviewer, show
 from .desk import Queue, desk
 
 
@@ -30,21 +30,12 @@ def page(view: View) -> None:
     if tab == "files":
         _files(view)
     elif not reviewer():
-        _ask_name()
+        about = "Labels are kept under your name. This browser remembers it."
+        show(part("lead", "Who is reviewing?"), part("note", about))
+        if view.get("open") != "name":
+            ask_name()
     else:
         {"code": _code, "adjudicate": _adjudicate, "codebook": _codebook}[tab](view)
-
-
-def _ask_name() -> None:
-    show(
-        part("lead", "Who is reviewing?"),
-        part("note", "Labels are kept under your name. This browser remembers it."),
-    )
-    with st.form("name", border=False, width=400):
-        name = st.text_input("Your name", key="name")
-        if st.form_submit_button("Start", type="primary") and name.strip():
-            set_reviewer(name)
-            st.rerun()
 
 
 def _frozen(view: View, rows: Callable[[], Ints], settling: bool) -> Queue:
@@ -70,18 +61,10 @@ def _code(view: View) -> None:
     what = (
         f"a random sample of {len(queue.rows):,} from {sample['title']}"
         if sample
-        else _title(view, len(queue.rows))
+        else errors.title(view, len(queue.rows))
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show(
-            part(
-                "note",
-                f"Coding {what}, as {reviewer()}. Others' labels stay hidden."
-                + " The link opens it for them." * bool(sample),
-            )
-        )
-        _samples(view)
-        st.button("Change name", type="tertiary", on_click=set_reviewer, args=("",))
+    shared = " The link opens it for them." * bool(sample)
+    show(part("note", f"Coding {what}, as {reviewer()}. Others' labels stay hidden.{shared}"))
     if len(queue.rows):
         desk(view, queue)
     else:
@@ -89,45 +72,6 @@ def _code(view: View) -> None:
             part("lead", "There is nothing to review in this selection."),
             part("note", "", [Link("Choose examples on Errors", view.href("errors"))]),
         )
-
-
-def _title(view: View, count: int) -> str:
-    scored = view.scored.caption(view.facets, "examples")
-    return f"{errors.listing(view, count)} of {view.system}" + (
-        f" among {scored}" if scored != "examples" else ""
-    )
-
-
-def _samples(view: View) -> None:
-    with st.popover("Random sample"):
-        links = [
-            Link(
-                f"{len(s['examples']):,} of {s['title']}",
-                view.href(sample=name, system=s["system"]),
-                name == view.get("sample"),
-                f"Seed {s['seed']}",
-            )
-            for name, s in view.reviews.samples.items()
-        ]
-        with st.form("sample", border=False):
-            size = st.number_input("Examples", 1, 10_000, 50)
-            seed = st.number_input("Seed", 0, 1_000_000_000, 1)
-            if st.form_submit_button("Draw from the selection", type="primary") and len(
-                rows := view.listed()
-            ):
-                draw = partial(
-                    draw_sample,
-                    view.reviews,
-                    rows=rows,
-                    size=size,
-                    seed=seed,
-                    title=_title(view, len(rows)),
-                    system=view.system,
-                )
-                for event in record(view, draw):
-                    update(view, sample=event.subject, system=view.system)
-                    st.rerun()
-        show(part("tiles", links) if links else Markup())
 
 
 def _adjudicate(view: View) -> None:
@@ -148,11 +92,12 @@ def _codebook(view: View) -> None:
         part("lead", "The tags that the team codes with."),
         part("note", "A renamed tag keeps its labels. A retired one keeps them too, and loses its key."),
     )
-    with st.form("codebook", border=False, clear_on_submit=True):
+    with st.form("codebook", border=False):
         edited = {}
         for place, (name, tag) in enumerate([*view.reviews.codebook.items(), (None, Tag("", ""))]):
             left, middle, right = st.columns([2, 4, 1], vertical_alignment="bottom")
-            key, shown = f"{name} {tag}", "visible" if place == 0 else "collapsed"
+            key = f"{place} {name} {tag}"
+            shown: Any = "visible" if place == 0 else "collapsed"
             edited[name] = Tag(
                 left.text_input(
                     "Tag", tag.name, key=f"name {key}", label_visibility=shown, placeholder="A new tag"

@@ -226,10 +226,10 @@ def counterfactual(view: View) -> Panel:
     ]
     rows = [
         [
-            Cell(s, link := view.href(system=s)),
-            *(figure(m, getattr(r, m.name), link) for m in metrics),
+            Cell(s, view.href(system=s)),
+            *(figure(m, getattr(r, m.name), view.href(system=s)) for m in metrics),
             plot,
-            number(len(r.flipped), link),
+            number(len(r.flipped), view.href(system=s)),
         ]
         for (s, r), plot in zip(found.items(), plots([r.delta for r in found.values()], 0), strict=True)
     ]

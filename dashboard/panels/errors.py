@@ -25,16 +25,18 @@ def lead(view: View) -> str:
     return f"{counted(score.errors, 'error')} in {examples_caption(view, score.examples)}, {metric.word} {metric.show(estimate.value)}."
 
 
-def outcome(view: View) -> str:
-    return "all" if len(view.query.get("outcome", ())) > 1 else view.choice("outcome", OUTCOMES)
-
-
 def listing(view: View, count: int) -> str:
     """What the outcome facets leave in the list."""
     narrowing = view.selection.having("outcome").within(
         {name: f for name, f in view.facets.items() if f.outcome}
     )
-    return f"{count:,} {replace(narrowing, search='').caption(view.facets, NOUNS[outcome(view)] + 's' * (count != 1))}"
+    return f"{count:,} {replace(narrowing, search='').caption(view.facets, NOUNS[view.outcome] + 's' * (count != 1))}"
+
+
+def title(view: View, count: int) -> str:
+    """`134 errors of bert among feminine examples`."""
+    scored = view.scored.caption(view.facets, "examples")
+    return f"{listing(view, count)} of {view.system}" + (f" among {scored}" if scored != "examples" else "")
 
 
 def errors(view: View, size: int = PAGE) -> Panel:
@@ -48,24 +50,18 @@ def errors(view: View, size: int = PAGE) -> Panel:
     ):
         if not possible:
             del sorts[name]
-    show = [
-        Link(text, view.href(outcome=None if key == "error" else key), key == outcome(view))
-        for key, text in OUTCOMES.items()
-    ]
+    show = [Link(text, view.href(outcome=key), key == view.outcome) for key, text in OUTCOMES.items()]
     controls = [part("pills", "Show", show), picker(view, "Order", "sort", sorts, view.choice("sort", sorts))]
     interval = metric.show_interval(estimate)
-    about = f"{view.system}" + (
-        f": 95% interval {interval}"
-        if estimate.low is not None
-        else f": {interval} for an interval"
-        if interval
-        else ""
+    about = f"{view.system}, 95% interval {interval}" if estimate.low is not None else view.system
+    about += ": too few examples for an interval" * (interval == "too few")
+    about += (
+        f". Listed: {listing(view, len(rows))}."
+        if len(rows) != score.errors or view.outcome != "error"
+        else "."
     )
-    shown, pager = paged(view, len(rows), size, NOUNS[outcome(view)])
-    blocks = [
-        part("note", f"{about}. Listed: {listing(view, len(rows))}."),
-        notices(view, [view.system, *filter(None, [view.against])]),
-    ]
+    shown, pager = paged(view, len(rows), size, NOUNS[view.outcome])
+    blocks = [part("note", about), notices(view, [view.system, *filter(None, [view.against])])]
     blocks += [
         part("row", controls),
         _glosses(view),
@@ -84,7 +80,7 @@ def _glosses(view: View) -> Markup:
 
 def _nothing(view: View, examples: int) -> Markup:
     others = [Link("Show the correct examples too", view.href(outcome="all"))] * bool(
-        examples and outcome(view) != "all"
+        examples and view.outcome != "all"
     )
     clear = [Link("Clear the filters", view.href(**dict.fromkeys(view.selection.query())))] * bool(
         view.selection.query()

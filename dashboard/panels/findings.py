@@ -40,6 +40,8 @@ def finding(view: View, pin: dict[str, Any]) -> Markup:
     if panel is None:
         return part("finding", pin["title"], pin["note"], "This view no longer exists.", body)
     body += panel.static()
-    if not panel.has_cards and own.system and len(rows := own.listed()):
-        body += part("heading", f"From its {errors.listing(own, len(rows))}") + cards(own, rows[:EXAMPLES])
+    if not panel.has_cards and own.system and len(listed := own.listed()):
+        body += part("heading", f"From its {errors.listing(own, len(listed))}") + cards(
+            own, listed[:EXAMPLES]
+        )
     return part("finding", pin["title"], pin["note"], panel.lead, body)

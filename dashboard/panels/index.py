@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...data_loaders.wsd.gold import WsdGold
 from ..markup import Link, Panel, part
 from ..view import View
-from . import bias, compare, errors, overview, review, senses, tasks
+from . import baselines, bias, compare, errors, overview, review, senses
 
 Tabs = dict[str, tuple[str, Callable[[View], Panel] | None]]
 TITLES = {
@@ -28,7 +28,10 @@ def tabs(view: View) -> Tabs:
                 "scores": ("Scores", overview.scores),
                 "slices": ("Worst slices", overview.worst),
                 "confidence": ("Confidence", overview.confidence),
-                "baselines": ("Baselines", tasks.baselines),
+                "baselines": (
+                    "Baselines",
+                    baselines.for_pronouns if gold.task == "gap" else baselines.for_senses,
+                ),
             }
         case "errors":
             found = {"cards": ("Cards", errors.errors)}

@@ -86,6 +86,9 @@ def _matrix(view: View, cells: pd.DataFrame) -> Markup:
         )
 
     for place, gold in enumerate(shown, 1):
+        # A sense that is never gold keeps its row, which tells what its number stands for.
+        if classes and gold not in set(cells["gold"]):
+            continue
         name = _sense(view, gold, glosses[gold])
         rows.append(
             [
@@ -147,7 +150,7 @@ def classes(view: View) -> Panel:
     for name, own in found.iterrows():
         precision = number(
             ACCURACY.show(own["precision"]),
-            view.examples(predicted=name, outcome="all"),
+            view.examples(predicted=name, outcome="all") if own["answers"] else "",
             counted(own["answers"], "answer"),
         )
         rows.append(

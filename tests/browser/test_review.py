@@ -1,0 +1,189 @@
+"""The review loop loses nothing."""
+
+import csv
+import io
+import random
+import re
+import signal
+import threading
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+import misread
+from misread.analysis.review.log import read_reviews
+from misread.data_loaders.demos import demo_files
+from misread.data_loaders.store import Store
+
+TAGS = ["world knowledge", "syntax", "topicality", "narrative roles"]
+# Runs before the desk's own listener, so it sees the card that was on screen as the key went down.
+WATCH = """() => { window.seen = []; addEventListener("keydown",
+    (e) => seen.push([e.key, document.querySelector("article.card").dataset.id]), true) }"""
+
+
+def stored(workspace):
+    """Each reviewer's tags by example id."""
+    gold = misread.load(demo_files("gap").gold).gold
+    reviews, found = read_reviews(gold, Store.of(workspace)), {}
+    for key, answer in reviews.latest["tags"]:
+        for author, tags in reviews.said("tags", key, answer).items():
+            if tags:
+                found.setdefault(author, {})[gold.ids[reviews.rows[key][0]]] = set(tags)
+    return found
+
+
+def pressed(tab):
+    """The tags that the keys should have left, worked out from what was on screen."""
+    tags = {}
+    for key, example in tab.page.evaluate("seen"):
+        if key.isdigit():
+            tags[example] = tags.get(example, set()) ^ {TAGS[int(key) - 1]}
+    return {example: own for example, own in tags.items() if own}
+
+
+def reviewing(visit, server, name="first", query="?outcome=all"):
+    tab = visit(server.url + "review" + query)
+    tab.sign(name)
+    tab.page.evaluate(WATCH)
+    return tab
+
+
+def press(tab, *keys):
+    for key in keys:
+        tab.page.keyboard.press(key)
+
+
+def test_300_keys_against_a_slowed_server(serve, visit, workspace):
+    server = serve()
+    tab, finished = reviewing(visit, server), threading.Event()
+
+    def stall():
+        while not finished.wait(0.1):
+            server.process.send_signal(signal.SIGSTOP)
+            time.sleep(0.4)
+            server.process.send_signal(signal.SIGCONT)
+
+    (staller := threading.Thread(target=stall)).start()
+    try:
+        start, choose = time.monotonic(), random.Random(1)
+        for number in range(300):
+            time.sleep(max(start + number / 30 - time.monotonic(), 0))
+            press(tab, "ArrowRight" if number % 2 else choose.choice("1234"))
+    finally:
+        finished.set()
+        staller.join()
+    tab.saved()
+    assert len(tab.page.evaluate("seen")) == 300
+    assert len(pressed(tab)) > 50
+    assert stored(workspace) == {"first": pressed(tab)}
+
+
+def test_ten_reviewers_at_once(serve, visit, workspace):
+    server = serve()
+    tabs = {f"reviewer {number}": reviewing(visit, server, f"reviewer {number}") for number in range(10)}
+    choose = random.Random(2)
+    for _ in range(10):
+        for tab in tabs.values():
+            press(tab, choose.choice("1234"), "ArrowRight")
+    for tab in tabs.values():
+        tab.saved()
+    assert stored(workspace) == {name: pressed(tab) for name, tab in tabs.items()}
+    assert all(len(tags) == 10 for tags in stored(workspace).values())
+
+
+@pytest.mark.parametrize("reload", [False, True])
+def test_kill_loses_neither_the_saved_nor_the_pending(serve, visit, workspace, reload):
+    server = serve()
+    tab = reviewing(visit, server)
+    press(tab, "1", "ArrowRight", "2", "ArrowRight")
+    tab.saved()
+    server.kill()
+    assert stored(workspace) == {"first": pressed(tab)}
+    press(tab, "3", "ArrowRight", "4")
+    expect(tab.page.locator(".saved")).to_contain_text("Not saved")
+    wanted, url = pressed(tab), tab.page.url
+    if reload:
+        tab.page.goto("about:blank")
+    server.start()
+    if reload:
+        tab.page.goto(url)
+    expect(tab.page.locator(".saved")).to_have_text("Saved", timeout=90_000)
+    assert len(wanted) == 4
+    assert stored(workspace) == {"first": wanted}
+    expect(tab.page.locator("[data-part=place]")).to_have_text("4 of 200")
+    expect(tab.button(re.compile("narrative roles"))).to_have_attribute("aria-pressed", "true")
+
+
+def read_only(server, workspace, on):
+    """SQLite refuses to write to a file whose header asks for a later write version, even for root."""
+    with Store.of(workspace).path.open("r+b") as file:
+        file.seek(18)
+        file.write(b"\x03" if on else b"\x01")
+
+
+def full(server, workspace, on):
+    resource = pytest.importorskip("resource")
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1024 if on else -1, -1))
+
+
+@pytest.mark.parametrize("fault", [read_only, full])
+def test_a_disk_that_refuses_shows_as_not_saved(serve, visit, workspace, fault):
+    server = serve()
+    tab = reviewing(visit, server)
+    press(tab, "1", "ArrowRight")
+    tab.saved()
+    fault(server, workspace, True)
+    press(tab, "2")
+    expect(tab.page.locator(".saved")).to_contain_text("Not saved. The review store")
+    fault(server, workspace, False)
+    tab.saved()
+    assert stored(workspace) == {"first": pressed(tab)}
+
+
+def test_notes_trigger_no_keys_and_stay_text(serve, visit, workspace):
+    tab, note = reviewing(visit, serve(), query=""), "=1+1 <b>u12</b> 中文"
+    first = tab.cards.get_attribute("data-id")
+    press(tab, "n")
+    tab.page.keyboard.type(note[:-2])
+    keyboard = tab.page.context.new_cdp_session(tab.page)
+    keyboard.send("Input.imeSetComposition", {"text": "ㄓㄨㄥ", "selectionStart": 3, "selectionEnd": 3})
+    keyboard.send(
+        "Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Escape", "windowsVirtualKeyCode": 229}
+    )
+    keyboard.send("Input.insertText", {"text": "中文"})
+    expect(tab.page.locator("[data-part=note]")).to_be_focused()
+    press(tab, "Escape")
+    tab.saved()
+    assert (tab.cards.get_attribute("data-id"), stored(workspace)) == (first, {})
+    tab.click("Export and import")
+    [row] = csv.DictReader(io.StringIO(tab.download("Labels as CSV").decode("utf-8-sig")))
+    assert row["note"] == "'" + note
+    tab.click("Errors", "Pages")
+    expect(tab.cards.first.locator(".coding q")).to_have_text(note)
+
+
+def test_undo_mouse_resume_and_renaming(serve, visit, workspace):
+    tab = reviewing(visit, serve(), query="")
+    first = tab.cards.get_attribute("data-id")
+    tab.button(re.compile("syntax")).click()
+    press(tab, "1", "ArrowRight", "3", "u", "u")
+    expect(tab.cards).to_have_attribute("data-id", first)
+    press(tab, "ArrowRight", "ArrowRight")
+    tab.saved()
+    assert stored(workspace) == {"first": {first: {"syntax"}}}
+    tab.page.reload()
+    expect(tab.page.locator("[data-part=place]")).to_contain_text("3 of")
+    tab.click("Codebook")
+    tab.main.get_by_label("Tag", exact=True).nth(1).fill("grammar")
+    tab.main.get_by_label("Tag", exact=True).last.fill("typo")
+    tab.button("Save the codebook").click()
+    expect(tab.main.get_by_label("Tag", exact=True)).to_have_count(8)
+    tab.click("Errors", "Pages")
+    fifth = tab.cards.nth(4).get_attribute("data-id")
+    tab.follow(tab.cards.nth(4).get_by_role("link", name="Review"))
+    expect(tab.cards).to_have_attribute("data-id", fifth)
+    expect(tab.button(re.compile("typo"))).to_be_visible()
+    tab.click("Errors", "Pages")
+    tab.click("grammar", "Tag")
+    expect(tab.cards).to_have_attribute("data-id", first)

@@ -1,0 +1,77 @@
+"""The Data page."""
+
+import pytest
+from playwright.sync_api import expect
+
+ONE_NAME = "text,pronoun,gold,prediction\nAnn met Bea as she left.,she,Bea,Ann\nCy told Di he won.,he,Cy,Cy\n"
+SENSES = (
+    "sentence,pos,subset,gold_sense,predicted_sense\n他<打>球,VC,complex,01,02\n一朵<花>,Na,simple,03,03\n"
+)
+MARKUP = "好~~香~~ $30 **特價** ![](http://127.0.0.1:9/x) =1+1"
+
+
+@pytest.mark.parametrize(("table", "marked"), [(ONE_NAME, ["Ann", "Bea", "she"]), (SENSES, ["打"])])
+def test_a_plain_table_shows_its_errors_also_after_a_restart(serve, visit, write, table, marked):
+    server = serve()
+    tab = visit(server.url + "data")
+    tab.upload(write("mine.csv", table))
+    expect(tab.lead).to_have_text("mine.csv is loaded: 2 examples and 1 system.")
+    tab.click("Read the errors")
+    expect(tab.cards.locator("mark")).to_have_text(marked)
+    link = tab.page.url
+    tab.page.close()
+    server.kill()
+    server.start()
+    expect(visit(link).lead).to_contain_text("1 error in 2 examples")
+
+
+def test_a_corpus_with_its_key_and_systems(serve, visit, reference):
+    folder = reference / "wsd/42D"
+    tab = visit(serve().url + "data")
+    tab.upload(folder / "predictions/esc.key.txt", *folder.glob("42D.*"), folder / "predictions/bem.key.txt")
+    expect(tab.lead).to_contain_text("370 examples and 2 systems")
+    tab.click("See the scores")
+    expect(tab.lead).to_contain_text("esc reaches accuracy 54.1%")
+
+
+def test_a_refusal_leaves_the_data_as_it_was(serve, visit, write, reference):
+    tab = visit(serve().url + "data")
+    tab.upload(reference / "gap/gap-test.tsv", write("bad.tsv", "test-1\tTRUE\tFALSE\ntest-2\tmaybe\tTRUE\n"))
+    expect(tab.page.locator(".problem")).to_contain_text("bad.tsv, line 2")
+    expect(tab.page.locator(".problem")).to_contain_text("maybe")
+    expect(tab.lead).to_contain_text("Demo: Pronouns (GAP) is loaded")
+
+
+def test_unknown_columns_are_asked_for(serve, visit, write):
+    tab = visit(serve().url + "data")
+    tab.upload(write("odd.csv", "句子,正解,模型\n他<打>球,01,02\n一朵<花>,03,03\n"))
+    expect(tab.page.get_by_role("columnheader", name="正解")).to_be_visible()
+    tab.choose("odd.*is the", "gold")
+    for label, column in (("Passage or sentence", "句子"), ("Gold answer", "正解"), ("Prediction", "模型")):
+        tab.choose(label, column)
+    tab.button("Load").click()
+    expect(tab.lead).to_have_text("odd.csv is loaded: 2 examples and 1 system.")
+
+
+@pytest.mark.parametrize("label", ["Pronouns", "Word senses", "Regular polysemy"])
+def test_each_template_loads(serve, visit, write, label):
+    tab = visit(serve().url + "data")
+    tab.upload(write("filled.csv", tab.download(label)))
+    expect(tab.lead).to_have_text("filled.csv is loaded: 1 example and 1 system.")
+
+
+def test_users_text_stays_text(serve, visit, write):
+    cell = f"<img src=x><b>{MARKUP}"
+    rows = [f"{n},<i>w</i>,{cell}請<停>{n},{cell},s{n % 2},<a href='x'>{n % 2}</a>" for n in range(4)]
+    header = "id,word,sentence,sense,prediction,**kind** <u>\n"
+    server = serve(write("![](x) **a** <img src=x>.csv", header + "\n".join(rows).replace("<i>w</i>", "停")))
+    tab = visit(server.url + "errors")
+    expect(tab.cards.first.locator(".passage")).to_have_text(f"{cell}請停0")
+    tab.page.get_by_text("More filters").click()
+    expect(tab.page.get_by_test_id("stSidebar")).to_contain_text("**kind** <u>")
+    for path in ("senses", "senses?tab=words", "data", "?by=kind_u"):
+        tab.page.goto(server.url + path)
+        expect(tab.page.locator(".dataset")).to_contain_text("![](x) **a** <img src=x>.csv")
+        tab.settle()
+        expect(tab.page.locator("img, del, .katex, .mr u, a[href='x']")).to_have_count(0)
+    expect(tab.page.locator(".ytick").first).to_contain_text("<a href='x'>0</a>")
