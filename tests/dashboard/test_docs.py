@@ -1,0 +1,88 @@
+"""The manual's commands and snippets run, and it misses no option."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from misread.dashboard.cli import parser
+from misread.data_loaders.demos import FOLDER
+
+PAGES = ["README.md", "docs/jobs.md", "docs/interfaces.md", "docs/sharing.md"]
+
+
+def blocks(root, page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (root / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The GAP demo's files, also under the names that the README gives to a researcher's own."""
+    shutil.copytree(FOLDER / "gap", tmp_path, dirs_exist_ok=True)
+    for name in ("bert.csv", "spanbert.jsonl"):
+        shutil.copy(tmp_path / "parallelism.tsv", tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MISREAD_WORKSPACE", str(tmp_path / "workspace"))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands(root, folder, page):
+    lines = [line for block in blocks(root, page, "sh") for line in re.split(r"\n| && ", block)]
+    commands = [line for line in lines if line.startswith(("misread ", "printf "))]
+    assert commands
+    for line in commands:
+        # Servers and downloads have tests of their own; here their arguments must parse.
+        if re.match("misread (serve|download)", line):
+            assert parser().parse_args(shlex.split(line)[1:]).run
+        else:
+            done = subprocess.run(line, shell=True, capture_output=True, text=True)
+            assert done.returncode == 0, (line, done.stderr)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/interfaces.md"])
+def test_python(root, folder, page):
+    [snippet], names = blocks(root, page, "python"), {}
+    exec(snippet, names)
+    assert len(names["evaluation"].scores()) == 2
+
+
+def test_json_has_the_keys_shown(root, folder):
+    shown = json.loads(blocks(root, "docs/interfaces.md", "json")[0])
+    printed = json.loads(
+        subprocess.check_output(["misread", "score", "gold.tsv", "parallelism.tsv", "--json"])
+    )
+    assert shown.keys() == printed.keys()
+    for part in ("notices", "systems"):
+        assert shown[part][0].keys() == printed[part][0].keys()
+
+
+def options(command):
+    for action in command._actions:
+        yield from action.option_strings
+        if isinstance(action, argparse._SubParsersAction):
+            for name, own in action.choices.items():
+                yield from [name, *options(own)]
+
+
+def test_every_command_and_option_is_in_the_manual(root):
+    words = set(re.findall(r"[\w-]+", (root / "docs/interfaces.md").read_text()))
+    assert set(options(parser())) - words == {"-h", "--help", "--version"}
+
+
+def test_links_lead_somewhere(root):
+    pages = [root / "README.md", *(root / "docs").glob("*.md")]
+    links = [
+        page.parent / link
+        for page in pages
+        for link in re.findall(r"\]\(([\w./-]+\.\w+|LICENSE)[)#]", page.read_text())
+    ]
+    assert set(pages[1:]) <= set(links)
+    assert [link for link in links if not link.exists()] == []
