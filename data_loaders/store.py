@@ -76,6 +76,8 @@ class Event:
         texts = [self.author, self.task, self.kind, self.subject, self.answer, self.uid, self.time]
         if not all(isinstance(text, str) for text in texts) or not self.author or self.kind not in KINDS:
             raise MisreadError("this is not a review event")
+        if self.time.startswith("9999"):
+            raise MisreadError("this time is so late that no event could follow it")
         shaped = isinstance(self.value, KINDS[self.kind]) and all(
             isinstance(self.value.get(name), kind) for name, kind in SHAPES.get(self.kind, {}).items()
         )
@@ -115,14 +117,9 @@ class Store:
                     db.execute(statement)
             before = db.total_changes
             for event in events:
-                row = (
-                    event.author,
-                    event.task,
-                    event.kind,
-                    event.subject,
-                    event.answer,
-                    json.dumps(event.value),
-                )
+                # A browser may send half a surrogate pair, which no page or export could then hold.
+                value = json.dumps(event.value, ensure_ascii=False).encode(errors="replace").decode()
+                row = event.author, event.task, event.kind, event.subject, event.answer, value
                 time = event.time or _next_time(db, event.task)
                 db.execute(
                     f"INSERT OR IGNORE INTO events ({FIELDS}) VALUES (?,?,?,?,?,?,?,?)",
