@@ -83,7 +83,12 @@ def paired(
         @ moves[differ]
     )
     shuffled = np.subtract(*scores(both.total + np.hstack([moved, -moved])))
-    p = (1 + np.sum(~(np.abs(shuffled) < abs(ours - theirs) - 1e-12))) / (1 + PERMUTATIONS)
+    as_large = np.sum(~(np.abs(shuffled) < abs(ours - theirs) - 1e-12))
+    p = (1 + as_large) / (1 + PERMUTATIONS)
+    if not as_large:
+        # Holm's correction for many pairs needs smaller p-values than permutations can show. Hoeffding's
+        # bound for a sum of random signs gives them.
+        p = min(p, 2 * np.exp(-((ours - theirs) ** 2) / (2 * np.mean(shuffled**2))))
     return (
         (ours, theirs),
         Estimate.from_draws(ours - theirs, len(rows), np.subtract(*scores(both.bootstrap()))),

@@ -17,11 +17,12 @@ Column: TypeAlias = tuple[Ints | Mask, Sequence[str]]
 """Each example's code, and what the codes stand for."""
 
 EMPTY = "(empty)"
-# Names that a spare column cannot take: outcome facets, and the other keys of a URL.
+# Names that a spare column cannot take: outcome facets, the other keys of a URL, and columns of results.
 RESERVED = re.compile(
     "outcome|confidence|error|match|notice|wrong_systems|suspect|change|tag|review|predicted|first_sense|"
     "data|system|against|search|sort|page|tab|by|adjust|align|scoring|pos_guided|complex_above|grammar|"
-    "baseline|example|sample|pin|open|token|embed|embed_options|examples|errors"
+    "baseline|example|sample|pin|open|token|embed|embed_options|examples|errors|"
+    "f1|bias|precision|recall|accuracy|tp|fp|fn|tn|credit|answered|metric|difference|low|high|p|verdict"
 )
 
 

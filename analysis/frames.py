@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..data_loaders.arrays import Ints, pick
+from ..data_loaders.problems import MisreadError
 from .comparison import comparable, difference, differences_by, holm, ranking
 from .facets import SetFacet
 from .metrics import Estimate, Score
@@ -80,11 +81,18 @@ def examples(evaluation: Evaluation, system: str, rows: Ints, facets: Facets) ->
 
 
 def errors(evaluation: Evaluation, where: Where | None, systems: list[str]) -> pd.DataFrame:
-    tables = []
+    """A value that some systems cannot have, such as a name match, selects from the others."""
+    tables, refusals = [], []
     for system in systems:
         facets = evaluation.facets(system)
-        selection = Selection.of({"outcome": "error", **(where or {})}, facets)
-        tables.append(examples(evaluation, system, evaluation.listed(system, selection, facets), facets))
+        try:
+            selection = Selection.of({"outcome": "error", **(where or {})}, facets)
+        except MisreadError as refusal:
+            refusals.append(refusal)
+        else:
+            tables.append(examples(evaluation, system, evaluation.listed(system, selection, facets), facets))
+    if not tables:
+        raise refusals[0]
     return pd.concat(tables, ignore_index=True)
 
 
@@ -142,7 +150,7 @@ def slices(evaluation: Evaluation, selection: Selection) -> pd.DataFrame:
         (
             system,
             " & ".join(f"{name}={value}" for name, (value,) in s.selection.where),
-            {name: value for name, (value,) in s.selection.where},
+            selection.query() | {name: value for name, (value,) in s.selection.where},
             s.examples,
             s.errors,
             s.errors / s.examples,

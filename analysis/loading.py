@@ -15,7 +15,7 @@ from .options import Options
 
 def load(
     gold: Given,
-    predictions: "Given | Iterable[Given] | Mapping[str, Given]" = (),
+    predictions: "Given | Iterable[Given] | Mapping[str, Given] | None" = None,
     *,
     inventory: "Given | None" = None,
     gold_key: "Given | None" = None,
@@ -36,6 +36,7 @@ def load(
     options = Options(align, scoring, pos_guided, complex_above)
     if isinstance(predictions, str | os.PathLike | pd.DataFrame | Source):
         predictions = [predictions]
+    predictions = predictions or ()
     named = (
         predictions.items() if isinstance(predictions, Mapping) else ((None, given) for given in predictions)
     )

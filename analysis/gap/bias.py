@@ -23,7 +23,7 @@ PAIR = ("masculine", "feminine")
 
 def verdict(evaluation: Evaluation, system: str, selection: Selection, subject: str = "") -> tuple[bool, str]:
     """Whether there is a gap beyond chance, and a sentence that says so. `subject` stands for the system."""
-    scores = evaluation.breakdown(system, selection, "gender", ("f1",))
+    scores = evaluation.breakdown(system, selection, "gender", ())
     sizes = [scores[gender].examples if gender in scores else 0 for gender in PAIR]
     if min(sizes) < ENOUGH:
         return False, (
@@ -56,7 +56,7 @@ def often_picks_no_one(evaluation: Evaluation, system: str, selection: Selection
     precision, recall = (
         e.value for e in evaluation.score(system, selection, ("precision", "recall")).metrics.values()
     )
-    return precision is not None and recall is not None and precision - recall >= 0.1
+    return precision is not None and recall is not None and round(precision - recall, 9) >= 0.1
 
 
 @remembered(64)
@@ -69,7 +69,8 @@ def contributions(evaluation: Evaluation, system: str, selection: Selection, nam
     table, shares = pd.DataFrame({"value": facet.values}), []
     for gender in PAIR:
         errors = sums[f"{gender}_fp"] + sums[f"{gender}_fn"]
-        shares.append(ratio(errors, (2 * sums[f"{gender}_tp"] + errors).sum()))
+        whole = (2 * sums[f"{gender}_tp"] + errors).sum()
+        shares.append(ratio(errors, whole, sums[f"{gender}_true"].any()))
         table[f"{gender}_examples"], table[f"{gender}_f1"] = (
             sums[f"{gender}_examples"].astype(int),
             f1(sums, gender),

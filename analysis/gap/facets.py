@@ -86,8 +86,10 @@ def _cataphora(gold: GapGold) -> Column:
 
 def _distance(gold: GapGold) -> Column:
     start, end, known = _between(gold, gold_spans(gold))
-    spaces = per_row(lambda text, a, b: len(text[a:b].split()), gold.examples["text"], start, end, dtype=int)
-    codes, values = from_bins(spaces, [0, 6, 11, 21], "")
+    # With a letter from either end, a comma or a possessive stays with its word.
+    text = gold.examples["text"]
+    words = per_row(lambda text, a, b: len(text[a:b].split()), text, start - 1, end + 1, dtype=int) - 2
+    codes, values = from_bins(words.clip(0), [0, 6, 11, 21], "")
     return _placed(gold, (codes, values[:-1]), known)
 
 

@@ -36,24 +36,27 @@ def _official(gold: Pair, given: Pair) -> list[str]:
     ]
 
 
-def _mention(gold: Pair, given: Pair, named: bool, one_name: bool) -> list[str]:
+def _mention(gold: Pair, given: Pair, named: bool, one_name: bool, one_answer: bool) -> list[str]:
     if None in given:
         return ["fn"]
     if not any(gold):
         return ["fp" if any(given) or (named and one_name) else "tn"]
     if any(right and said for right, said in zip(gold, given, strict=True)):
-        return ["tp"]
+        # One name may fit both candidates, but to choose both is to choose a wrong one too.
+        return ["tp", "fp"] if all(given) and not all(gold) and not one_answer else ["tp"]
     return ["fp", "fn"] if any(given) or named else ["fn"]
 
 
 @cache
-def _cases(scoring: str, one_name: bool) -> tuple[Counts, Ints]:
+def _cases(scoring: str, one_name: bool, one_answer: bool) -> tuple[Counts, Ints]:
     """The counts and the kind of error of every case."""
     patterns, errors = [], []
     for gold_a, gold_b, a, b, named, gender in itertools.product(*AXES):
         gold, given = (bool(gold_a), bool(gold_b)), (a, b)
         found = (
-            _official(gold, given) if scoring == "official" else _mention(gold, given, bool(named), one_name)
+            _official(gold, given)
+            if scoring == "official"
+            else _mention(gold, given, bool(named), one_name, one_answer)
         )
         wrong = "fp" in found or "fn" in found
         own = {"examples": 1, "true": sum(gold)} | {kind: found.count(kind) for kind in ("tp", "fp", "fn")}
@@ -90,7 +93,8 @@ class GapJudged(Judged):
                 self.named = np.bincount(system.rows, minlength=len(gold)) > 0
             self.labels = np.where(system.answered[:, None], marked, -1).astype(np.int8)
         self.unanswered = (self.labels[:, 0] < 0) | (self.labels[:, 1] < 0)
-        cases, errors = _cases("mention" if gold.one_name else options.scoring, gold.one_name)
+        scoring = "mention" if gold.one_name else options.scoring
+        cases, errors = _cases(scoring, gold.one_name, isinstance(system, Names))
         axes = (*gold.labels.T, *(self.labels.T + 1), self.named, genders(gold)[0])
         case = np.ravel_multi_index(axes, tuple(map(len, AXES)))
         self.counts, self.error = Counts(cases.codes[case], cases.table, cases.names), errors[case]

@@ -13,10 +13,6 @@ STRUCTURAL = ["syntactic-distance", "parallelism", "parallelism-url"]
 WIKI = "http://en.wikipedia.org/wiki/"
 
 
-def cases(arguments, **table):
-    return pytest.mark.parametrize(arguments, table.values(), ids=table)
-
-
 def parse(nlp, marked):
     def plain(text):
         return re.sub(r"[][^]", "", text)
@@ -30,7 +26,7 @@ def answers(nlp, marked, **options):
     return {name: span and doc.text[slice(*span)] for name, span in resolve(doc, pronoun, **options).items()}
 
 
-@cases(
+@pytest.mark.cases(
     "text, expected",
     full_names=("Mary Smith met John Brown.", ["Mary Smith", "John Brown"]),
     possessive=("We read Mary Smith's book.", ["Mary Smith"]),
@@ -47,7 +43,7 @@ def test_people(nlp, text, expected):
     assert [name.text for name in people(nlp(text))] == expected
 
 
-@cases(
+@pytest.mark.cases(
     "marked, pronoun_role, gold_role, parallel",
     subjects=("[Mary] said that ^she was tired.", "subject", "subject", "yes"),
     passive=("[Mary] was hired, and ^she was promoted.", "subject", "subject", "yes"),
@@ -70,7 +66,7 @@ def test_roles(nlp, marked, pronoun_role, gold_role, parallel):
     assert facets["parallel"] == parallel
 
 
-@cases(
+@pytest.mark.cases(
     "marked, count, rank",
     nearest=("John met [Mary], and ^she smiled.", "0-2", "1"),
     third=("[Mary] met John and Peter, and ^she smiled.", "3", "3"),
@@ -98,7 +94,7 @@ def test_wrong_offsets_are_survived(nlp, text, pronoun, span):
     assert set(resolve(doc, pronoun, mentions=[span]).values()) <= {span, None}
 
 
-@cases(
+@pytest.mark.cases(
     "baseline, marked, expected",
     nearest=("token-distance", "Mary called Susan because ^she was late.", "Susan"),
     nearest_follows=("token-distance", "Mary left early that day with ^her friend Susan.", "Susan"),
@@ -116,7 +112,7 @@ def test_rules(nlp, baseline, marked, expected):
 
 
 @pytest.mark.parametrize("baseline", STRUCTURAL)
-@cases(
+@pytest.mark.cases(
     "marked",
     same_verb="Mary arrived. Susan thanked ^her.",
     preposition="Mary arrived. Susan talked to ^her.",
@@ -143,7 +139,7 @@ def test_no_name_gives_no_answer(nlp):
     assert answers(nlp, "The doctor said that ^she was late.") == dict.fromkeys(BASELINES)
 
 
-@cases(
+@pytest.mark.cases(
     "marked, page, expected",
     title=("Mary called Susan. ^She was late.", "Susan_Clark", "Susan"),
     fragment=("Mary called Susan. ^She was late.", "Susan_Clark#Mary", "Susan"),

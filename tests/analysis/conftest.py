@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import misread
+from misread.analysis.review.log import read_reviews
+from misread.analysis.review.results import items
+from misread.data_loaders.store import Event, Store
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "cases(arguments, **table): a table of named cases")
+
+
+def pytest_generate_tests(metafunc):
+    for mark in metafunc.definition.iter_markers("cases"):
+        metafunc.parametrize(mark.args[0], list(mark.kwargs.values()), ids=list(mark.kwargs))
+
+
+@pytest.fixture(scope="session")
+def gap_table():
+    """A GAP gold table with these answers. Other columns, such as `Pronoun` or `A`, may be given."""
+
+    def table(answers, **columns):
+        rows = pd.DataFrame({"answer": list(answers), "Pronoun": "she", "A": "Ines Holt", "B": "Mara Quill"})
+        rows = rows.assign(ID=[f"x{row}" for row in rows.index]).assign(**columns)
+        text = rows.A + " met " + rows.B + " and " + rows.Pronoun + " won game " + rows.index.astype(str)
+        b = rows.A.str.len() + 5
+        made = {
+            "Text": rows.get("Text", text),
+            "A-coref": rows.answer.isin(["A", "both"]),
+            "B-coref": rows.answer.isin(["B", "both"]),
+        }
+        offsets = {"A-offset": 0, "B-offset": b, "Pronoun-offset": b + rows.B.str.len() + 5}
+        return rows.assign(**made, **({} if "Text" in rows else offsets)).drop(columns="answer")
+
+    return table
+
+
+@pytest.fixture(scope="session")
+def gap(gap_table):
+    """An evaluation from gold answers and each system's answers. None is unanswered."""
+
+    def load(answers, systems, options=None, **columns):
+        gold = gap_table(answers, **columns)
+        systems = systems if isinstance(systems, dict) else {"s": systems}
+        tables = {
+            name: pd.DataFrame({"ID": gold.ID, "prediction": list(given)}).dropna()
+            for name, given in systems.items()
+        }
+        return misread.load(gold, tables, **options or {})
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def listed():
+    """Every example of an evaluation with its facets, in file order."""
+
+    def table(evaluation, system=None):
+        return evaluation.errors({"outcome": ["correct", "error"]}, system)
+
+    return table
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store.of(tmp_path / "workspace")
+
+
+class Team:
+    """Reviewers of one system, who write to the store as the review page does."""
+
+    def __init__(self, evaluation, store, system="s"):
+        self.evaluation, self.store, self.system = evaluation, store, system
+
+    @property
+    def reviews(self):
+        return read_reviews(self.evaluation.gold, self.store)
+
+    @property
+    def items(self):
+        return items(self.reviews, self.evaluation, self.system)
+
+    def say(self, author, row, **values):
+        """`settled_tags=[…]` is an event of the kind settled-tags."""
+        gold, rows = self.evaluation.gold, np.array([row])
+        key, answer = gold.keys(rows)[0], self.evaluation.judged(self.system).answers(rows)[0]
+        self.store.append(
+            Event(author, gold.task, kind.replace("_", "-"), key, value, "" if "gold" in kind else answer)
+            for kind, value in values.items()
+        )
+
+
+@pytest.fixture
+def team(store):
+    return lambda evaluation, system="s", store=store: Team(evaluation, store, system)
