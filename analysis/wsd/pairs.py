@@ -83,14 +83,15 @@ def _logits(table: pd.DataFrame, model_name: str, batch_size: int) -> Floats:
         model, loading = AutoModelForSequenceClassification.from_pretrained(
             model_name, trust_remote_code=False, output_loading_info=True
         )
-    except (OSError, ValueError) as error:
-        raise MisreadError(f"The model {model_name} does not load: {str(error).splitlines()[0]}") from None
+    except Exception as error:  # Each format of weights has an exception of its own.
+        reason = str(error).partition("\n")[0]
+        raise MisreadError(f"The model {model_name} does not load: {reason}") from None
     if loading["missing_keys"] or model.config.num_labels > 2:
         raise MisreadError(
             f"{model_name} is not a trained cross-encoder with one or two output labels. Give one that is."
         )
     model.to(torch.accelerator.current_accelerator() if torch.accelerator.is_available() else "cpu").eval()
-    longest = min(tokenizer.model_max_length, 512)
+    longest = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512), 512)
     # Pairs of like length waste the least padding.
     order = np.argsort((table["context"].str.len() + table["gloss"].str.len()).to_numpy(), kind="stable")
     logits = np.empty(len(table))
