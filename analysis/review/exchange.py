@@ -33,13 +33,14 @@ def export_reviews(reviews: Reviews, kind: str) -> bytes:
 
 def _table(reviews: Reviews) -> pd.DataFrame:
     answers: dict[str, set[str]] = {}
-    times = {}
+    times, last_author = {}, {}
     for event in reviews.own_events():
         if event.kind in ABOUT_EXAMPLES:
             answers.setdefault(event.subject, set()).update(
                 [] if event.kind.endswith("gold") else [event.answer]
             )
             times[event.subject, event.author] = event.time
+            last_author[event.kind, event.subject, event.answer] = event.author
     records = []
     for row, key in sorted((row, key) for key, rows in reviews.rows.items() for row in rows):
         example, official = reviews.gold.example(row), reviews.gold.answer(row)
@@ -48,8 +49,7 @@ def _table(reviews: Reviews) -> pd.DataFrame:
                 (a, "reviewer", c) for a, c in reviews.codings(key, answer, official).items()
             ]
             if (settled := reviews.settled(key, answer)) is not None:
-                last = max(reviews.said("settled-tags", key, answer), key=lambda author: times[key, author])
-                views.append((last, "adjudicator", settled))
+                views.append((last_author["settled-tags", key, answer], "adjudicator", settled))
             for author, role, coding in views:
                 tags = "; ".join(reviews.codebook[tag].name for tag in coding.tags)
                 records.append(

@@ -105,9 +105,12 @@ class Reviews:
 
     def settled(self, key: str, answer: str) -> Coding | None:
         tags = self.latest["settled-tags"].get((key, answer))
-        return (
-            None if tags is None else Coding(tuple(tags), gold=self.latest["settled-gold"].get((key, ""), ""))
-        )
+        return None if tags is None else Coding(tuple(tags), gold=self.settled_gold(key) or "")
+
+    def settled_gold(self, key: str) -> str | None:
+        """Empty where an adjudicator upheld the gold, and None where none has spoken."""
+        gold: str | None = self.latest["settled-gold"].get((key, ""))
+        return "" if gold and key in self.rows and gold == self.gold.answer(self.rows[key][0]) else gold
 
     @cached_property
     def _verdicts(self) -> dict[str, set[str]]:

@@ -14,7 +14,6 @@ from ..memo import remembered
 from ..metrics import Estimate, ratio
 from ..selection import Selection
 from .log import Coding, Reviews
-from .queues import sample_rows
 
 STATUSES = ("unreviewed", "reviewed", "disputed", "adjudicated")
 ALL = ("", "all")
@@ -28,6 +27,8 @@ class Item:
     codings: dict[str, Coding]
     settled: Coding | None
     disputed: bool
+    settled_gold: str | None
+    """It holds whatever the answer, so also where the tags of this one are not settled."""
 
     @property
     def status(self) -> str:
@@ -36,9 +37,12 @@ class Item:
     @property
     def views(self) -> list[Coding]:
         """What counts: the adjudicator's view, else each reviewer's. A note alone takes no side."""
-        return (
-            [c for c in self.codings.values() if c.tags or c.gold] if self.settled is None else [self.settled]
-        )
+        if self.settled is not None:
+            return [self.settled]
+        views = [c for c in self.codings.values() if c.tags or c.gold]
+        if self.settled_gold is None:
+            return views
+        return [replace(c, gold=self.settled_gold) for c in views if c.tags or self.settled_gold]
 
 
 @remembered(8)
@@ -53,7 +57,9 @@ def items(reviews: Reviews, evaluation: Evaluation, system: str) -> dict[int, It
         codings, settled = reviews.codings(key, answer, official), reviews.settled(key, answer)
         differ = settled is None and len({frozenset(c.tags) for c in codings.values() if c.tags}) > 1
         if codings or settled is not None:
-            found[row] = Item(codings, settled, differ or key in reviews.disputed_gold)
+            found[row] = Item(
+                codings, settled, differ or key in reviews.disputed_gold, reviews.settled_gold(key)
+            )
     return found
 
 
@@ -135,8 +141,11 @@ def causes(reviews: Reviews, evaluation: Evaluation, system: str, rows: Ints) ->
     table = pd.DataFrame(
         [[sum(name in view for view in own) / len(own) for name in names] for own in views], coded, names
     )
-    samples = (name for name, sample in reviews.samples.items() if sample["system"] == system)
-    sample = next((name for name in samples if np.isin(coded, sample_rows(reviews, name)).all()), None)
+    keys = set(reviews.gold.keys(coded))
+    sample = next(
+        (name for name, s in reviews.samples.items() if s["system"] == system and keys <= set(s["examples"])),
+        None,
+    )
     facets = [
         facet for name in evaluation.task.main_facets if (facet := evaluation.example_facets[name]).values
     ]
