@@ -264,15 +264,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parsed.predictions = [*parsed.predictions, *rest]
         status = parsed.run(parsed) or 0
         sys.stdout.flush()
-    except MisreadError as error:
-        print(f"misread: {printable(str(error))}", file=sys.stderr)
-        return 2
     except MemoryError:
         print("misread: there is not enough memory for these files. Take a sample of them.", file=sys.stderr)
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except (MisreadError, OSError) as error:
+        print(f"misread: {printable(str(error))}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return int(status)

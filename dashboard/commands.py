@@ -132,7 +132,7 @@ def compare(given: Namespace) -> None:
     evaluation = _evaluation(given, [given.by])
     table = evaluation.compare(given.by, _where(given), given.metric)
     print(
-        printing.table_json(evaluation, "comparisons", table)
+        printing.table_json(evaluation, _where(given), "comparisons", table)
         if given.json
         else printing.comparison_text(evaluation, table, given.by)
     )
@@ -142,7 +142,7 @@ def slices(given: Namespace) -> None:
     evaluation = _evaluation(given)
     table = evaluation.slices(_where(given))
     print(
-        printing.table_json(evaluation, "slices", table)
+        printing.table_json(evaluation, _where(given), "slices", table)
         if given.json
         else printing.slices_text(evaluation, table)
     )
@@ -169,6 +169,8 @@ def reviews_export(given: Namespace) -> None:
     dataset = load_dataset(_files(given))
     reviews = read_reviews(dataset.gold, Store.of(workspace_folder(given.workspace)))
     if given.corrected:
+        if ending := Path((dataset.files.key or dataset.files.gold).name).suffix:
+            exports.format_of(given.output, (ending[1:].lower(),))
         answers = new_answers(reviews)
         _save(
             dataset,

@@ -10,7 +10,7 @@ from ..analysis.comparison import show_p
 from ..analysis.evaluation import Evaluation
 from ..analysis.gap import bias
 from ..analysis.metrics import Estimate, Metric, Score
-from ..analysis.selection import Selection
+from ..analysis.selection import Selection, Where
 from ..data_loaders.problems import counted
 from .plain import aligned, printable
 
@@ -19,14 +19,13 @@ def _facets(evaluation: Evaluation, by: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(["gender"] * (evaluation.gold.task == "gap") + list(by)))
 
 
-def _json(evaluation: Evaluation, examples: int, **content: Any) -> str:
+def _json(evaluation: Evaluation, selection: Selection, **content: Any) -> str:
     notices = [
         {"kind": n.kind, "count": n.count, "message": n.message, "system": n.system}
         for n in evaluation.notices
     ]
-    return json.dumps(
-        {"task": evaluation.gold.task, "examples": examples, "notices": notices} | content, indent=1
-    )
+    head = {"task": evaluation.gold.task, "examples": len(evaluation.rows(selection)), "notices": notices}
+    return json.dumps(head | content, indent=1)
 
 
 def scores_json(evaluation: Evaluation, selection: Selection, by: Sequence[str]) -> str:
@@ -48,15 +47,12 @@ def scores_json(evaluation: Evaluation, selection: Selection, by: Sequence[str])
         }
         return {"name": name} | plain(evaluation.score(name, selection)) | {"by": parts}
 
-    return _json(evaluation, len(evaluation.rows(selection)), systems=list(map(system, evaluation.systems)))
+    return _json(evaluation, selection, systems=list(map(system, evaluation.systems)))
 
 
-def table_json(evaluation: Evaluation, name: str, table: pd.DataFrame) -> str:
-    return _json(
-        evaluation,
-        len(evaluation.gold),
-        **{name: table.astype(object).where(table.notna(), None).to_dict("records")},
-    )
+def table_json(evaluation: Evaluation, where: Where, name: str, table: pd.DataFrame) -> str:
+    records = table.astype(object).where(table.notna(), None).to_dict("records")
+    return _json(evaluation, evaluation.scorable(where), **{name: records})
 
 
 def _text(evaluation: Evaluation, *parts: str) -> str:
