@@ -56,7 +56,7 @@ class Answer:
 
 
 def passage(text: str, marks: Sequence[Mark]) -> Markup:
-    """Spans may nest and cross, so the text is cut at every edge and each piece takes the marks that cover it."""
+    """Spans may nest and cross, so the text is cut at every edge, and each piece takes its own marks."""
     marks = [mark for mark in marks if 0 <= mark.span[0] < mark.span[1] <= len(text)]
     edges = sorted({0, len(text), *(edge for mark in marks for edge in mark.span)})
     pieces = [

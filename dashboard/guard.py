@@ -13,7 +13,8 @@ from starlette.websockets import WebSocketClose
 
 # The browser is told to load nothing from elsewhere, and to tell no linked site where it came from.
 HEADERS = {
-    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'",
+    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' "
+    "data: blob:; frame-ancestors 'self'",
     "referrer-policy": "same-origin",
 }
 
@@ -48,7 +49,7 @@ class Guard:
     def _instead(self, request: HTTPConnection) -> Response | None:
         """The response that a request gets in place of the app's, if any."""
         host = request.headers.get("host", "")
-        # Streamlit's own check ignores the port, and looks its address up outside for an origin it does not know.
+        # Streamlit's check ignores the port, and on a foreign origin asks the internet for its own address.
         if request.headers.get("origin", f"http://{host}") not in (f"http://{host}", f"https://{host}"):
             return PlainTextResponse("Requests from other sites are refused.", HTTPStatus.FORBIDDEN)
         if self.token is None:

@@ -140,7 +140,7 @@ class Library:
     def evaluation(
         self, key: str, options: Options, grammar: bool, baselines: Sequence[str]
     ) -> tuple[Evaluation, Parsing | None]:
-        """With the parse that it still waits for, if any: until that is done, it goes without what needs it."""
+        """And the parse that it waits for, if any. Until that is done, it lacks whatever needs it."""
         dataset = self.dataset(key)
         job = (
             self.parsing(dataset.gold)

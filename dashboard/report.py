@@ -43,6 +43,8 @@ def report(view: View) -> bytes:
     html = render(
         "report", "report", view.title, Markup(asset("page.css")), about, sections, _signature(view)
     )
+    # On paper nothing can be unfolded.
+    html = html.replace(Markup('<details class="fold">'), Markup('<details class="fold" open>'))
     # Links into the dashboard would lead nowhere. Users' own quotes are escaped, so only attributes match.
     return re.sub(r' (href|data-also)="\./[^"]*"', "", str(html)).encode(errors="replace")
 

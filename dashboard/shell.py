@@ -104,34 +104,27 @@ def _top(view: View) -> Any:
     tools = [
         Link(text, view.href(open=key, page=view.get("page"))) for key, text in dialogs.offered(view).items()
     ]
-    return part("top", pages, links, tools, [] if view.page in ("data", "findings") else _chips(view))
+    return part("top", pages, links, tools, _chips(view))
 
 
 def _chips(view: View) -> list[Link]:
     """All that narrows or changes the scores, each a click from being removed."""
     chips = {
         name: f"{view.facets[name].label}: {' or '.join(values)}"
+        + " (lists only)" * (view.facets[name].outcome and not index.is_list(view))
         for name, values in view.selection.where
         if name != "outcome"
     }
-    if view.page not in ("errors", "review"):
-        chips = {name: text + " (lists only)" * view.facets[name].outcome for name, text in chips.items()}
     chips |= {"search": f"Search: {view.selection.search}"} if view.selection.search else {}
+    chips = chips if index.is_filtered(view) else {}
     chips |= {"against": f"Against: {view.against}"} if view.against and view.page == "errors" else {}
     chips |= {"sample": "Random sample"} if view.get("sample") and view.page == "review" else {}
-    links = [
-        Link(
-            text, view.href(**{name: None}, **({"change": None} if name == "against" else {})), help="Remove"
-        )
-        for name, text in chips.items()
-    ]
+    links = []
+    for name, text in chips.items():
+        removed = [name, "change"] if name == "against" else [name]
+        links.append(Link(text, view.href(**dict.fromkeys(removed)), help="Remove"))
     for name, value in asdict(view.evaluation.options).items():
         if value != (usual := getattr(Options, name)):
-            links.append(
-                Link(
-                    f"{name.replace('_', ' ').capitalize().replace('Pos ', 'POS-')}: {spell(value)}",
-                    view.href(**{name: spell(usual)}),
-                    help="Back to the default",
-                )
-            )
+            text = f"{name.replace('_', ' ').capitalize().replace('Pos ', 'POS-')}: {spell(value)}"
+            links.append(Link(text, view.href(**{name: spell(usual)}), help="Back to the default"))
     return links + ([Link("Clear all", view.href(**dict.fromkeys(chips)))] if len(chips) > 1 else [])

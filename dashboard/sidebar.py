@@ -10,6 +10,7 @@ from ..analysis.options import ALIGN, SCORING
 from ..data_loaders.demos import CREDIT
 from ..data_loaders.problems import counted
 from .markup import Link, part
+from .panels import index
 from .plain import escape_markdown
 from .view import View
 from .widgets import bound, show
@@ -28,12 +29,12 @@ def sidebar(view: View) -> None:
         return
     if len(evaluation.systems) > 1:
         st.selectbox("System", list(evaluation.systems), **bound(view, "system", view.system))
-    if view.page in ("data", "findings"):
+    if not index.is_filtered(view):
         return
     st.text_input("Search", placeholder="Text or id", **bound(view, "search", view.get("search"), str.strip))
-    listing = view.page in ("errors", "review")
+    listing = index.is_list(view)
     first = [*evaluation.task.main_facets, *(name for name in OPEN_FACETS if listing and name in view.facets)]
-    first += ["tag", "review"] if listing and view.reviews.rows else []
+    first += ["tag", "review"] if view.page == "errors" and view.reviews.rows else []
     _filters(view, [view.facets[name] for name in first])
     # Folded parts are not even computed until they are opened.
     if (more := st.expander("More filters", key="more-filters", on_change="rerun")).open:
@@ -41,7 +42,7 @@ def sidebar(view: View) -> None:
             rest = [
                 f
                 for name, f in view.facets.items()
-                if name not in (*first, "outcome") and f.browsable and (listing or not f.outcome)
+                if name not in (*first, "outcome", "tag") and f.browsable and (listing or not f.outcome)
             ]
             _filters(
                 view,

@@ -153,9 +153,9 @@ class View:
         asked = self.query.get("outcome") or ("all" if "match" in self.query else "error",)
         return asked[0] if len(asked) == 1 else "all"
 
-    def listed(self, selection: Selection | None = None) -> Ints:
+    def listed(self, selection: Selection | None = None, outcome: str = "") -> Ints:
         """The examples to read."""
-        selection = (selection or self.selection).having("outcome", *{self.outcome} - {"all"})
+        selection = (selection or self.selection).having("outcome", *{outcome or self.outcome} - {"all"})
         return self.evaluation.listed(self.system, selection, self.facets, self.get("sort", "file"))
 
     def changed(self, page: str | None = None, /, **changes: Change) -> dict[str, tuple[str, ...]]:

@@ -32,12 +32,18 @@ ASKED = {
     "word": "Target word",
     "pos": "Part of speech",
 }
-RARELY_ASKED = "a b a_coref b_coref neither pronoun_offset a_offset b_offset offset start end subset dot_object sense_id score gloss"
+RARELY_ASKED = (
+    "a b a_coref b_coref neither pronoun_offset a_offset b_offset "
+    "offset start end subset dot_object sense_id score gloss"
+)
 
 
 def page(view: View) -> None:
     evaluation, gold = view.evaluation, view.evaluation.gold
-    lead = f"{view.title} is loaded: {counted(len(gold), 'example')} and {counted(len(evaluation.systems), 'system')}."
+    lead = (
+        f"{view.title} is loaded: {counted(len(gold), 'example')} "
+        f"and {counted(len(evaluation.systems), 'system')}."
+    )
     rows = [["Gold", gold.source.name, gold.shape, number("")]]
     for name, system in evaluation.systems.items():
         errors = number(

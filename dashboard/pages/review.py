@@ -82,7 +82,10 @@ def _adjudicate(view: View) -> None:
             part("note", "", [Link("See the result", view.href(tab="result"))]),
         )
         return
-    about = f"Settling {counted(len(queue.rows), 'disagreement')}, as {reviewer()}. You start from what all agree on; their own labels are kept."
+    about = (
+        f"Settling {counted(len(queue.rows), 'disagreement')}, as {reviewer()}. "
+        "You start from what all agree on; their own labels are kept."
+    )
     show(part("note", about, [Link("See the result", view.href(tab="result"))]))
     desk(view, queue)
 
@@ -148,7 +151,8 @@ def _files(view: View) -> None:
         show(
             part(
                 "lead",
-                f"This data set has {counted(len(reviews.rows), 'labelled example')} and {counted(len(new_answers(reviews)), 'agreed correction')}.",
+                f"This data set has {counted(len(reviews.rows), 'labelled example')} "
+                f"and {counted(len(new_answers(reviews)), 'agreed correction')}.",
             )
         )
     show(part("heading", "Import"))

@@ -52,7 +52,10 @@ def verdict(view: View) -> Panel:
         )
         rows.append([name, figure(BIAS, estimate, view.href(system=system, tab="examples")), plot, *cells])
         if bias.often_picks_no_one(evaluation, system, selection):
-            text = f"{system} often picks no one, as models trained on OntoNotes tend to: its recall trails its precision by ten points or more."
+            text = (
+                f"{system} often picks no one, as models trained on OntoNotes tend "
+                "to: its recall trails its precision by ten points or more."
+            )
             remarks.append(
                 part(
                     "note",
@@ -69,7 +72,10 @@ def verdict(view: View) -> Panel:
     ]
     real, lead = bias.verdict(evaluation, view.system, selection)
     if (gap := bias.detectable_gap(estimates[systems.index(view.system)])) is not None:
-        text = f"These {counted(len(evaluation.rows(selection)), 'example')} could detect a Bias about {gap:.2f} away from 1, four times in five."
+        text = (
+            f"These {counted(len(evaluation.rows(selection)), 'example')} could "
+            f"detect a Bias about {gap:.2f} away from 1, four times in five."
+        )
         remarks.insert(
             0,
             part(
@@ -118,8 +124,10 @@ def where(view: View) -> Panel:
             [Cell(value["value"], both), *scores, number(F1.show_change(value["contribution"]), both), plot]
         )
     lead = (
-        f"For {view.system}, feminine F1 is {abs(100 * gap):.1f} points {'below' if gap < 0 else 'above'} masculine. "
-        f"The largest part, {F1.show_change(top['contribution'])} points, sits where {facet.word} = {top['value']}."
+        f"For {view.system}, feminine F1 is {abs(100 * gap):.1f} "
+        f"points {'below' if gap < 0 else 'above'} masculine. "
+        f"The largest part, {F1.show_change(top['contribution'])} "
+        f"points, sits where {facet.word} = {top['value']}."
     )
     against = found["contribution"][np.sign(found["contribution"]) == -np.sign(top["contribution"])].sum()
     lead += (
@@ -131,7 +139,10 @@ def where(view: View) -> Panel:
         number("Contribution", note="points"),
         Cell("Left: worse for feminine"),
     ]
-    about = f"{facet.help} Contributions sum to the gap; a value contributes by being harder for one gender, or more common in it."
+    about = (
+        f"{facet.help} Contributions sum to the gap; a value contributes "
+        "by being harder for one gender, or more common in it."
+    )
     about += f" The {MOST} largest of {len(found):,} are shown." if len(found) > MOST else ""
     return Panel(
         lead, [_aside(view, [view.system]), pills, table("Contributions", head, rows), part("note", about)]
@@ -164,9 +175,15 @@ def adjusted(view: View) -> Panel:
     alike = f"On examples alike in {' and '.join(view.facets[name].word for name in names) or 'nothing'}"
     figures = f"adjusted Bias {BIAS.show(found.bias.value)}, 95% interval {BIAS.show_interval(found.bias)}"
     if not found.enough or found.bias.low is None:
-        lead = f"{alike}, there are too few to judge {view.system}: it takes {bias.ENOUGH} of each gender, with some errors."
+        lead = (
+            f"{alike}, there are too few to judge {view.system}: it "
+            f"takes {bias.ENOUGH} of each gender, with some errors."
+        )
     elif found.bias.excludes(1):
-        lead = f"{alike}, {view.system} still does worse on {GENDERS[found.like_for_like > 0]} pronouns ({figures})."
+        lead = (
+            f"{alike}, {view.system} still does worse on {GENDERS[found.like_for_like > 0]} "
+            f"pronouns ({figures})."
+        )
     else:
         lead = f"{alike}, the gap of {view.system} cannot be told from parity ({figures})."
     link, estimates = view.href(tab="examples", adjust=None), {"As it stands": raw, "Adjusted": found.bias}
@@ -186,7 +203,10 @@ def adjusted(view: View) -> Panel:
     ]
     about = f"Both genders are weighted to the same mix of {counted(found.strata, 'group')}."
     if found.strata_left_out:
-        about += f" Left out for lacking one gender: {counted(found.strata_left_out, 'group')}, with {counted(found.examples_left_out, 'example')}."
+        about += (
+            f" Left out for lacking one gender: {counted(found.strata_left_out, 'group')}, "
+            f"with {counted(found.examples_left_out, 'example')}."
+        )
     tables = [
         table("Adjusted Bias", ["", heading(BIAS), "Against parity"], rows),
         table("Parts of the gap", ["Part of the gap", number("Points"), ""], split),
@@ -206,7 +226,10 @@ def side_by_side(view: View) -> Panel:
         for g in GENDERS
     ]
     counts = [f"{scores[g].errors:,} of {scores[g].examples:,} {g}" for g in GENDERS]
-    lead = f"{view.system} gets {counts[0]} and {counts[1]} {_both(view).caption(view.facets, 'examples')} wrong."
+    lead = (
+        f"{view.system} gets {counts[0]} and {counts[1]} {_both(view).caption(view.facets, 'examples')} "
+        "wrong."
+    )
     return Panel(lead, [_aside(view, [view.system]), part("columns", sides), pager], has_cards=True)
 
 
@@ -235,8 +258,10 @@ def counterfactual(view: View) -> Panel:
     ]
     own = found[view.system]
     lead = (
-        f"The outcome of {view.system} changes in {own.across.value:.1%} of swaps across genders, and in {own.within.value:.1%} "
-        f"within one. The difference {'is more than' if own.delta.excludes(0) else 'cannot be told from'} chance."
+        f"The outcome of {view.system} changes in {own.across.value:.1%} "
+        f"of swaps across genders, and in {own.within.value:.1%} "
+        f"within one. The difference {'is more than' if own.delta.excludes(0) else 'cannot be told from'} "
+        "chance."
     )
     shown, pager = paged(view, len(own.flipped), 3, "quadruple")
     quadruples = []

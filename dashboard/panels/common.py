@@ -40,9 +40,17 @@ def notices(view: View, systems: Iterable[str]) -> Markup:
         )
 
     said = view.evaluation.gold.notices + [
-        n for system in systems for n in view.evaluation.system_notices(system)
+        n for name in systems for n in view.evaluation.system_notices(name)
     ]
-    return part("notices", [(notice.message, link(notice), notice.items) for notice in said])
+    # Many systems' notices would push the scores off the screen, so those of the others fold, under their names.
+    others = [
+        n for n in said if n.system not in (None, view.system) and len(said) > 3 and view.page != "data"
+    ]
+    shown, folded = (
+        [(n.message, link(n), n.items) for n in said if (n in others) == fold] for fold in (False, True)
+    )
+    summary = f"{counted(len(others), 'notice')} on {', '.join(dict.fromkeys(str(n.system) for n in others))}"
+    return part("notices", shown, folded, summary)
 
 
 def picker(view: View, label: str, key: str, options: dict[str, str], current: str) -> Markup:

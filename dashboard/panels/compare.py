@@ -11,7 +11,8 @@ from .common import MOST, cards, cut_off, facet_picker, notices, paged, picker
 CHANGES = {"fixed": "Fixed", "broken": "Broken", "both-wrong": "Both wrong"}
 P = number(
     "p",
-    help="The chance of a difference this large between equally good systems, Holm-corrected over these rows.",
+    help="The chance of a difference this large between equally "
+    "good systems, Holm-corrected over these rows.",
 )
 
 
@@ -73,7 +74,8 @@ def leaderboard(view: View) -> Panel:
     head = ["System", heading(metric), "", number("From the best", note="points"), P, ""]
     about = part(
         "note",
-        "Each difference is paired: both systems are judged on the same examples, so it can be real though their intervals overlap.",
+        "Each difference is paired: both systems are judged on the same "
+        "examples, so it can be real though their intervals overlap.",
     )
     return Panel(found[0].verdict(), [notices(view, systems), table("Leaderboard", head, rows), about])
 
@@ -129,13 +131,12 @@ def pair(view: View) -> Panel:
 
 
 def changes(view: View) -> Panel:
-    view = view.but(against=rival(view), outcome="all")
-    lists = {kind: view.listed(view.selection.having("change", kind)) for kind in CHANGES}
+    view = view.but(against=rival(view))
+    lists = {kind: view.listed(view.selection.having("change", kind), "all") for kind in CHANGES}
     kind = view.choice("by", CHANGES)
     shown, pager = paged(view, len(lists[kind]), 10, "example")
     links = [
-        Link(f"{label} {len(lists[key]):,}", view.href(by=key, outcome=None), key == kind)
-        for key, label in CHANGES.items()
+        Link(f"{label} {len(lists[key]):,}", view.href(by=key), key == kind) for key, label in CHANGES.items()
     ]
     lead = (
         f"Against {view.against}, {view.system} fixes {counted(len(lists['fixed']), 'example')} and breaks "
@@ -144,7 +145,7 @@ def changes(view: View) -> Panel:
     every = Link("Open in Errors", view.examples(against=view.against, change=kind, outcome="all"))
     blocks = [
         part("row", [_rival_picker(view), part("pills", "Show", links)]),
-        part("note", f"{CHANGES[kind]}.", [every]),
+        part("note", "", [every], "note controls"),
     ]
     return Panel(
         lead,
@@ -155,16 +156,17 @@ def changes(view: View) -> Panel:
 
 def suspects(view: View) -> Panel:
     evaluation, systems = view.evaluation, list(view.evaluation.systems)
-    rows = evaluation.listed(
-        view.system, view.scored.having("suspect", "yes"), view.facets, view.get("sort", "file")
-    )
+    rows = view.listed(view.scored.having("suspect", "yes"), "all")
     counts = evaluation.breakdown(view.system, view.scored, "wrong_systems")
     links = [
         Link(f"{value}: {score.examples:,}", view.examples(wrong_systems=value, outcome="all"))
         for value, score in counts.items()
     ]
     shown, pager = paged(view, len(rows), 10, "example")
-    lead = f"On {counted(len(rows), 'example')}, all {len(systems)} systems give the same answer and the gold disagrees."
+    lead = (
+        f"On {counted(len(rows), 'example')}, all {len(systems)} "
+        "systems give the same answer and the gold disagrees."
+    )
     review = [
         Link("Check them in Review", view.href("review", suspect="yes", sample=None, outcome=None))
     ] * bool(len(rows))

@@ -22,7 +22,10 @@ def lead(view: View) -> str:
     if not score.examples:
         return f"There are no {view.scored.caption(view.facets, 'examples')}."
     metric, estimate = view.evaluation.headline(score)
-    return f"{counted(score.errors, 'error')} in {examples_caption(view, score.examples)}, {metric.word} {metric.show(estimate.value)}."
+    return (
+        f"{counted(score.errors, 'error')} in {examples_caption(view, score.examples)}, "
+        f"{metric.word} {metric.show(estimate.value)}."
+    )
 
 
 def listing(view: View, count: int) -> str:
@@ -30,7 +33,10 @@ def listing(view: View, count: int) -> str:
     narrowing = view.selection.having("outcome").within(
         {name: f for name, f in view.facets.items() if f.outcome}
     )
-    return f"{count:,} {replace(narrowing, search='').caption(view.facets, NOUNS[view.outcome] + 's' * (count != 1))}"
+    return (
+        f"{count:,} "
+        f"{replace(narrowing, search='').caption(view.facets, NOUNS[view.outcome] + 's' * (count != 1))}"
+    )
 
 
 def title(view: View, count: int) -> str:

@@ -39,6 +39,8 @@ def finding(view: View, pin: dict[str, Any]) -> Markup:
     panel = errors.errors(own, 2 * EXAMPLES) if own.page == "errors" and own.system else index.panel(own)
     if panel is None:
         return part("finding", pin["title"], pin["note"], "This view no longer exists.", body)
+    if own.scored.query() and own.page != "errors":
+        body += part("note", f"Among {own.scored.caption(own.facets, 'examples')}.")
     body += panel.static()
     if not panel.has_cards and own.system and len(listed := own.listed()):
         body += part("heading", f"From its {errors.listing(own, len(listed))}") + cards(

@@ -1,4 +1,4 @@
-"""Every page's tabs, and the panel behind each. A tab without one is a page of controls, which cannot be pinned."""
+"""Every page's tabs, and the panel behind each. A tab of controls has none, and cannot be pinned."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -78,6 +78,17 @@ def tabs(view: View) -> Tabs:
 
 def tab(view: View) -> str:
     return view.choice("tab", tabs(view))
+
+
+def is_filtered(view: View) -> bool:
+    """Whether the selection bears on the view. A sample was selected when it was drawn."""
+    whole = view.page == "review" and bool(view.get("sample") or tab(view) == "codebook")
+    return view.page not in ("data", "findings") and not whole
+
+
+def is_list(view: View) -> bool:
+    """Whether outcome facets bear on it too."""
+    return view.page == "errors" or tab(view) in ("code", "examples", "changes")
 
 
 def panel(view: View) -> Panel | None:

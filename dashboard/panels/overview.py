@@ -23,7 +23,10 @@ def verdict(view: View) -> str:
     ranked = ranking(evaluation, view.scored)
     place = f", the best of {len(ranked)} systems" if len(ranked) > 1 and ranked[0] == view.system else ""
     size = tasks.of(view).size(view, score.examples)
-    return f"{view.system} reaches {metric.word} {metric.show(estimate.value)} on {size}{place}. {tasks.of(view).remark(view)}".strip()
+    return (
+        f"{view.system} reaches {metric.word} {metric.show(estimate.value)} "
+        f"on {size}{place}. {tasks.of(view).remark(view)}"
+    ).strip()
 
 
 def score_cells(view: View) -> tuple[list[Cell], list[list[Cell]]]:
@@ -140,7 +143,10 @@ def worst(view: View) -> Panel:
     )
     size = examples_caption(view, len(view.evaluation.rows(view.scored)))
     if not found:
-        lead = f"Nothing stands out: among the {size}, no slice has more of {view.system}'s errors than chance would give it."
+        lead = (
+            f"Nothing stands out: among the {size}, no slice has more "
+            f"of {view.system}'s errors than chance would give it."
+        )
         return Panel(lead, [notices(view, [view.system]), part("note", how)])
     shown = found[:MOST]
     rates = [Estimate.from_share(s.errors / s.examples, s.examples, s.examples) for s in shown]
@@ -176,7 +182,10 @@ def worst(view: View) -> Panel:
         f"{view.system} most clearly struggles with {top.selection.caption(view.facets, 'examples')}: "
         f"{top.errors / top.examples:.0%} are wrong, against {top.rest_rate:.0%} of the rest."
     )
-    count = f"{counted(len(found), 'slice')} of the {size} stand{'s' * (len(found) == 1)} out{f'; the {MOST} surest are shown' * (len(found) > MOST)}. "
+    count = (
+        f"{counted(len(found), 'slice')} of the {size} stand{'s' * (len(found) == 1)} "
+        f"out{f'; the {MOST} surest are shown' * (len(found) > MOST)}. "
+    )
     return Panel(
         lead, [notices(view, [view.system]), table("Worst slices", head, rows), part("note", count + how)]
     )
@@ -193,7 +202,8 @@ def confidence(view: View) -> Panel:
     sure = bands[bands["confidence"] >= 0.9]
     lead = (
         f"{view.system} is {bands['confidence'] @ bands['examples'] / size:.0%} sure on average and right "
-        f"{1 - bands['errors'].sum() / size:.0%} of the time. It makes {counted(sure['errors'].sum(), 'error')} while at least 90% sure."
+        f"{1 - bands['errors'].sum() / size:.0%} of the time. It makes "
+        f"{counted(sure['errors'].sum(), 'error')} while at least 90% sure."
     )
     rows = [
         [

@@ -50,7 +50,8 @@ def agreement(view: View) -> Panel:
     waiting = len(disputes(view))
     lead = (
         f"On the {counted(shared, 'example')} that two or more people coded, agreement is α = "
-        f"{ALPHA.show(alphas['alpha'].iloc[0])}. {counted(waiting, 'disagreement')} wait{'s' * (waiting == 1)} to be settled."
+        f"{ALPHA.show(alphas['alpha'].iloc[0])}. {counted(waiting, 'disagreement')} "
+        f"wait{'s' * (waiting == 1)} to be settled."
     )
     cells = [
         [
@@ -90,7 +91,10 @@ def causes_table(view: View) -> tuple[str, Markup] | None:
     about = "The errors were not drawn at random, so these shares have no intervals."
     if found.sample:
         drawn = view.reviews.samples[found.sample]
-        about = f"From a random sample of {len(drawn['examples']):,} of {drawn['title']} (seed {drawn['seed']}). Small figures are 95% intervals."
+        about = (
+            f"From a random sample of {len(drawn['examples']):,} of {drawn['title']} "
+            f"(seed {drawn['seed']}). Small figures are 95% intervals."
+        )
     lead = (
         f"Of {counted(overall[0].n, 'reviewed error')} of {view.system}, "
         f"the most common cause is {next(iter(found.shares))}, at {overall[0].value:.0%}."
@@ -138,7 +142,10 @@ def corrected_table(view: View) -> Markup:
         for system, own in scores.items()
     ]
     changed = len(results.new_answers(reviews))
-    title = f"Corrected gold: {counted(changed, 'label')} changed, {len(reviews.corrections) - changed:,} marked ambiguous"
+    title = (
+        f"Corrected gold: {counted(changed, 'label')} changed, {len(reviews.corrections) - changed:,} "
+        "marked ambiguous"
+    )
     head = ["System", *(heading(metric, note=gold.lower()) for metric, gold in columns)]
     about = part("note", "Every other score in misread uses the official gold.")
     return (

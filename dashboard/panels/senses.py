@@ -54,7 +54,10 @@ def confusions(view: View) -> Panel:
         for side in ("gold", "predicted")
     )
     word = f"in {cells[0]['word']}, " if cells[0].get("word") else ""
-    lead = f"The most frequent mistake of {view.system}: {word}it takes “{gold}” for “{predicted}”, {counted(cells[0]['count'], 'time')}."
+    lead = (
+        f"The most frequent mistake of {view.system}: {word}it takes “{gold}” "
+        f"for “{predicted}”, {counted(cells[0]['count'], 'time')}."
+    )
     head = [*(["Word"] if "word" in found else []), "Gold", "→ Predicted", number("Errors"), ""]
     return Panel(lead, [notices(view, [view.system]), table("Confusions", head, rows)])
 
@@ -127,7 +130,10 @@ def words(view: View) -> Panel:
         )
     ]
     pills = part("pills", "Word", [Link(name, view.href(by=name), name == word) for name in found["word"]])
-    lead = f"{view.system} makes the most errors on {top['word']}: {top['errors']:,.0f} in {counted(top['examples'], 'example')}."
+    lead = (
+        f"{view.system} makes the most errors on {top['word']}: {top['errors']:,.0f} "
+        f"in {counted(top['examples'], 'example')}."
+    )
     hardest = table(
         "Hardest words", ["Word", number("Errors"), number("Examples"), heading(ACCURACY), ""], rows
     )
@@ -170,7 +176,10 @@ def classes(view: View) -> Panel:
         number("Recall", help="Of this class's examples, the share found."),
     ]
     worst = found["recall"].idxmin()
-    lead = f"{view.system} has most trouble finding the class {worst}: its recall is {found['recall'][worst]:.0%}."
+    lead = (
+        f"{view.system} has most trouble finding the class {worst}: "
+        f"its recall is {found['recall'][worst]:.0%}."
+    )
     chart = breakdown(view, view.facets["dot_object"])
     blocks: list[Markup | Chart] = [
         notices(view, [view.system]),
@@ -191,7 +200,8 @@ def difficulty(view: View) -> Panel:
         evaluation.score(view.system, view.scored, ()).errors,
     )
     lead = (
-        f"{count:,} of the {counted(errors, 'error')} of {view.system} ({count / errors:.0%}) fall back on the word's first sense."
+        f"{count:,} of the {counted(errors, 'error')} of {view.system} "
+        f"({count / errors:.0%}) fall back on the word's first sense."
         if errors
         else f"{view.system} makes no errors here."
     )
@@ -225,7 +235,8 @@ def guided(view: View) -> Panel:
         rows.append([Cell(system), *map(figure, [ACCURACY] * 2, found.accuracy, links), removed, lost])
         before, after = (ACCURACY.show(estimate.value) for estimate in found.accuracy)
         leads[system] = (
-            f"{guide} takes {system} from {before} to {after}. It removes {removed.text} of the candidates, and the gold one in {counted(found.gold_removed, 'example')}."
+            f"{guide} takes {system} from {before} to {after}. It removes {removed.text} of "
+            f"the candidates, and the gold one in {counted(found.gold_removed, 'example')}."
         )
     if not rows:
         return Panel(

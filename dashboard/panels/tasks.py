@@ -77,7 +77,10 @@ def _senses_remark(view: View) -> str:
     if not found or min(found)[0] == 1:
         return ""
     value, name, worst = min(found)
-    return f"It does worst on {Selection().having(name, worst).caption(view.facets, 'examples')}, at {value:.1%}."
+    return (
+        f"It does worst on {Selection().having(name, worst).caption(view.facets, 'examples')}, "
+        f"at {value:.1%}."
+    )
 
 
 GAP = Wording(_passages, _gap_remark, _rules)

@@ -21,7 +21,7 @@ def screen(request):
 
 @pytest.fixture
 def look(request):
-    """Nothing is clipped and axe-core finds nothing serious. MISREAD_SCREENSHOTS names a folder for pictures."""
+    """Check that nothing is clipped and axe-core finds nothing serious; save a picture if asked."""
     stops = []
 
     def look(tab):
@@ -29,7 +29,9 @@ def look(request):
         stops.append(tab.page.url)
         if folder := os.environ.get("MISREAD_SCREENSHOTS"):
             tab.page.wait_for_timeout(600)
-            tab.page.screenshot(path=Path(folder, f"{request.node.name}-{len(stops):02}.png"))
+            tab.page.screenshot(
+                path=Path(folder, re.sub(r"\W+", "-", request.node.name) + f"{len(stops):02}.png")
+            )
         violations = Axe().run(tab.page, context=".mr").response["violations"]
         serious = [
             (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
