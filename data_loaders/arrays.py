@@ -104,7 +104,8 @@ def softmax(scores: Floats, groups: Ints) -> Floats:
 
 def firsts(groups: Ints) -> Mask:
     """Marks the first entry of each run of equal numbers."""
-    return np.diff(groups, prepend=-1) != 0
+    first: Mask = np.diff(groups, prepend=-1) != 0
+    return first
 
 
 def span_of(groups: Ints, group: int) -> range:

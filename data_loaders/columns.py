@@ -12,14 +12,15 @@ ROLES: dict[str, tuple[str, ...]] = {
     for role, names in {
         "id": "id exampleid instanceid gapid uid qid",
         "text": "text passage testsentence sentence context sent",
-        "gold": "gold goldsense goldsenseid goldname goldlabel goldanswer goldkey goldclass goldmention testsenseid "
-        "rpclass truesense truelabel groundtruth ytrue correctsense sense senseid sensekey antecedent referent "
-        "class answer label key",
+        "gold": "gold goldsense goldsenseid goldname goldlabel goldanswer goldkey goldclass goldmention "
+        "testsenseid rpclass truesense truelabel groundtruth ytrue correctsense sense senseid sensekey "
+        "antecedent referent class answer label key",
         "prediction": "prediction predicted pred predictions predictedsense predictedsenseid predictedname "
         "predictedlabel predictedclass predictedkey predictedanswer predictedmention predictedantecedent "
         "predsense predsenseid predname predlabel predclass modelprediction modelanswer ypred",
-        "probability": "probability prob confidence proba predprob predictedprobability",
-        "score": "score logit logits scores",
+        "probability": "probability prob confidence proba predprob predictedprobability "
+        "predproba predprobability predictionprob predictionprobability predconfidence predictionconfidence",
+        "score": "score logit logits scores predscore predictedscore predictionscore predlogit",
         "pronoun": "pronoun",
         "pronoun_offset": "pronounoffset pronounstart",
         "a": "a namea aname proba aprob pa",
@@ -44,6 +45,7 @@ ROLES: dict[str, tuple[str, ...]] = {
         "gloss": "cwndefinition gloss definition",
         "example": "cwnsentence example examples",
         "label": "label",
+        "system": "system model",
         "clusters": "predictedclusters clusters",
         "tokens": "document tokens",
     }.items()
@@ -51,6 +53,12 @@ ROLES: dict[str, tuple[str, ...]] = {
 KNOWN = frozenset(name for names in ROLES.values() for name in names) | {"dockey"}
 # These are answers as often as they are column names, so one of them alone does not make a header.
 ALSO_ANSWERS = frozenset({"a", "b", "neither", "none"})
+# A column such as `pred_bert_prob` says something about an answer, and holds none.
+ABOUT_ANSWERS = re.compile(
+    r"(^|[\s_-])(offset|start|end|gloss|definition|prob|probs|probability|confidence|score|correct|rank|"
+    r"index|idx|reason|explanation)$",
+    re.IGNORECASE,
+)
 
 Columns = Mapping[str, str]
 """The user's own choice of column for a role."""
@@ -76,4 +84,6 @@ def system_of(column: str) -> str | None:
     """The system in a column called `pred_X` or `X_pred`."""
     word = r"pred(?:iction|icted)?"
     found = re.fullmatch(rf"{word}[\s_-]+(.+)|(.+?)[\s_-]+{word}", column.strip(), re.IGNORECASE)
-    return (found[1] or found[2]) if found and fold(column) not in KNOWN else None
+    if not found or fold(column) in KNOWN or ABOUT_ANSWERS.search(found[1] or ""):
+        return None
+    return found[1] or found[2]

@@ -1,5 +1,6 @@
 """JSON, Parquet, xlsx and DataFrames, turned into the same text cells as a delimited file."""
 
+import contextlib
 import io
 import json
 import re
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .arrays import strings
-from .columns import KNOWN, fold
+from .columns import KNOWN, ROLES, fold
 from .problems import MisreadError, quote
 from .sources import Source
 
@@ -24,7 +25,10 @@ def as_text(value: Any) -> str:
         return "" if value != value else str(int(value)) if value.is_integer() else repr(float(value))
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    # JSON can hold half of a surrogate pair, which UTF-8 cannot.
+    return str(value).encode(errors="replace").decode()
 
 
 def as_cells(values: Any) -> pd.Series:
@@ -41,9 +45,12 @@ def as_cells(values: Any) -> pd.Series:
         array = values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)
         if pa.types.is_floating(array.type):
             array = pc.if_else(pc.is_nan(array), None, array)
+            # Long ids that pandas turned into floats must not be written with an exponent.
+            with contextlib.suppress(pa.ArrowInvalid):
+                array = array.cast(pa.int64())
         return strings(array.cast(pa.large_string()).fill_null(""))
     except (pa.ArrowException, OverflowError, UnicodeError):
-        return strings([as_text(value).encode(errors="replace").decode() for value in values])
+        return strings([as_text(value) for value in values])
 
 
 def from_frame(frame: pd.DataFrame) -> tuple[list[str], list[pd.Series]]:
@@ -77,7 +84,8 @@ def sheets(data: bytes, source: Source) -> list[list[list[str]]]:
     try:
         source.check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        grids = [page.to_python(skip_empty_area=False) for page in pages]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError):
         raise MisreadError(
             f"{source.name} is a zip file, but not a workbook that opens. Unpack it."
@@ -103,8 +111,12 @@ def json_records(text: str, name: str) -> tuple[list[dict[str, Any]], Sequence[i
             f"{name}, line {number or error.lineno}, column {error.colno}: not valid JSON near {near} "
             f"({error.msg}). Mend it, or write the file again."
         ) from None
-    except RecursionError:
-        raise MisreadError(f"{name} is nested too deeply to be a table. Give a list of records.") from None
+    except (RecursionError, TypeError):
+        raise _no_table(name) from None
+
+
+def _no_table(name: str) -> MisreadError:
+    return MisreadError(f'{name} is JSON, but not a table. Give a list of records: [{{"id": …}}, …].')
 
 
 def _records(value: Any, name: str) -> list[dict[str, Any]]:
@@ -114,12 +126,12 @@ def _records(value: Any, name: str) -> list[dict[str, Any]]:
         tables = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
         if {"columns", "data"} <= value.keys():
             value = [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
-        elif tables:
+        elif tables and not any(fold(key) in ROLES["id"] for key in value):
             value = tables[-1]
         else:
             value = _keyed(value)
     if not isinstance(value, list) or not all(isinstance(record, dict) for record in value):
-        raise MisreadError(f'{name} is JSON, but not a table. Give a list of records: [{{"id": …}}, …].')
+        raise _no_table(name)
     return value
 
 

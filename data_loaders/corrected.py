@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from .containers import json_records
-from .dataset import Dataset, read_gold
+from .dataset import Dataset, given_inventory, read_gold
 from .exports import encode
 from .gap.gold import GapGold
 from .reader import read_table
@@ -26,13 +26,13 @@ Edits = dict[tuple[int, str], str]
 
 
 def corrected_name(dataset: Dataset) -> str:
-    source = dataset.files.key or dataset.files.gold
+    source = dataset.files.gold if dataset.gold.columns else dataset.files.key or dataset.files.gold
     stem, dot, suffixes = source.name.partition(".")
     return f"{stem}-corrected{dot}{suffixes}"
 
 
 def corrected_file(dataset: Dataset, answers: Mapping[int, str]) -> bytes:
-    gold, table = read_gold(dataset.files)
+    gold, table = read_gold(dataset.files, given_inventory(dataset.files))
     if table is None:
         table = read_table(dataset.files.key or dataset.files.gold)
         data = _key_file(table, {gold.ids.iloc[row]: answer for row, answer in answers.items()})

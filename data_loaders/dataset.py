@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .arrays import pick
-from .columns import Columns, chosen_columns
+from .columns import Columns, chosen_columns, fold
 from .gap.gold import read_gap_gold
 from .model import Gold, System
-from .problems import MisreadError, UnknownColumnsError
+from .problems import MisreadError, UnknownColumnsError, quote
 from .reader import Xml, read, read_table
-from .sources import MAX_SYSTEMS, Source
+from .sources import Source, check_systems
 from .systems import answer_columns, read_systems
 from .table import Table
 from .wsd import raganato, tables
@@ -61,9 +61,10 @@ class Dataset:
 
 
 def load_dataset(files: Files) -> Dataset:
-    _check_systems(len(files.predictions))
-    inventory = _inventory(files)
+    check_systems(len(files.predictions))
+    inventory = given_inventory(files)
     gold, table = read_gold(files, inventory)
+    seen = set(gold.columns)
     systems = read_systems(gold, table) if table and table.headed else []
     if table:
         at = np.unique(gold.file_rows, return_index=True)[1][-len(gold) :]
@@ -73,7 +74,9 @@ def load_dataset(files: Files) -> Dataset:
         predictions = read_table(replace(source), files.chosen)
         _refuse_swap(gold, predictions)
         systems += read_systems(gold, predictions)
-    _check_systems(len(systems))
+        seen |= set(map(fold, predictions.cells))
+        check_systems(len(systems))
+    _check_chosen(files, seen)
     train = read_gold(Files(files.train, columns=files.columns), inventory)[0] if files.train else None
     return Dataset(files, gold, _named(systems), train)
 
@@ -84,8 +87,8 @@ def read_gold(files: Files, inventory: Inventory | None = None) -> tuple[Gold, T
     if isinstance(document, Xml):
         if files.key is None:
             raise MisreadError(
-                f"{files.gold.name} has no answers of its own. Give its gold key too: {files.gold.stem}.gold.key.txt "
-                "beside it, or --gold-key."
+                f"{files.gold.name} has no answers of its own. Give its gold key too: "
+                f"{files.gold.stem}.gold.key.txt beside it, or --gold-key."
             )
         return raganato.read_corpus(document, read_table(files.key), inventory), None
     if not document.headed and "gold" in document.name.lower() and document.container in ("text", "TSV"):
@@ -104,36 +107,37 @@ def read_gold(files: Files, inventory: Inventory | None = None) -> tuple[Gold, T
     else:
         gold = tables.read_examples(document, inventory)
     gold.notices[:0] = document.notices
+    gold.columns = frozenset(map(fold, document.cells))
     return gold, document
 
 
 def _refuse_predictions(table: Table) -> None:
-    if table.has("text", "a", "b"):
+    if table.has("text", "a", "b") or table.has("a_offset", "b_offset"):
         table.need("pronoun")
     pairs = table.has("a_coref", "b_coref") or table.has("a", "b")
     answers = (answer_columns(table) or table.has("clusters") or table.has("score")) and not table.has("gold")
     scores = table.has("sense_id", "score") and not table.has("label")
-    if not table.headed or ((pairs or answers or scores) and not table.has("text")):
+    if not table.headed or ((pairs or answers or scores) and not (table.has("text") or table.has("pronoun"))):
         what = (
             "looks like a system's predictions"
             if table.headed
             else "has no header, like a system's predictions"
         )
         raise UnknownColumnsError(
-            f"{table.name} {what}, and has no gold column. Give the gold file first and the predictions after "
-            "it. If this is the gold, say which column is which (--column gold=NAME)."
+            f"{table.name} {what}, and has no gold column. Give the gold file first and the predictions "
+            "after it. If this is the gold, say which column is which (--column gold=NAME)."
         )
 
 
 def _refuse_swap(gold: Gold, table: Table) -> None:
     if table.has("text", "gold") and not answer_columns(table) and (gold.examples["text"] == "").all():
         raise MisreadError(
-            f"{table.name} has sentences and answers, like a gold file, and {gold.source.name} has answers alone. "
-            "Give the gold file first and the predictions after it."
+            f"{table.name} has sentences and answers, like a gold file, and {gold.source.name} has answers "
+            "alone. Give the gold file first and the predictions after it."
         )
 
 
-def _inventory(files: Files) -> Inventory | None:
+def given_inventory(files: Files) -> Inventory | None:
     if files.inventory is None:
         return None
     if is_wordnet(files.inventory):
@@ -141,9 +145,16 @@ def _inventory(files: Files) -> Inventory | None:
     return read_inventory(read_table(files.inventory, files.chosen))
 
 
-def _check_systems(count: int) -> None:
-    if count > MAX_SYSTEMS:
-        raise MisreadError(f"{count} systems are over the limit of {MAX_SYSTEMS}. Load fewer at a time.")
+def _check_chosen(files: Files, seen: set[str]) -> None:
+    """A misspelt choice must not leave some other column in its role."""
+    lost = {role: name for role, name in files.chosen.items() if fold(name) not in seen}
+    if lost and files.inventory and not is_wordnet(files.inventory):
+        seen = set(map(fold, read_table(files.inventory, files.chosen).cells))
+    for role, name in lost.items():
+        if fold(name) not in seen:
+            raise UnknownColumnsError(
+                f"No file has the column {quote(name)}, which was chosen as {role}. Check its spelling."
+            )
 
 
 def _named(systems: list[System]) -> tuple[System, ...]:

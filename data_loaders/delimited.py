@@ -1,6 +1,7 @@
 """Delimited text: find the separator, the header and the quoting, then read every cell as text."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Set
@@ -38,9 +39,15 @@ def find_header(rows: list[list[str]], known: Set[str]) -> tuple[int, int]:
     wide = Counter(min(width, 2) for width in widths if width)
     first = next((i for i, width in enumerate(widths) if width >= (2 if wide[2] >= wide[1] else 1)), 0)
     best, score = first, 0
-    for index, row in enumerate(rows[first:], first):
+    for index, row in enumerate(rows):
         names = {fold(cell) for cell in row if len(cell) < 80 and (fold(cell) in known or system_of(cell))}
-        enough = len(names) > 1 or (index == first and names - ALSO_ANSWERS)
+        only_names = len(names) == widths[index] and not score
+        if not names - ALSO_ANSWERS:
+            enough = len(names) > 1 and (index == first or only_names)
+        else:
+            # One name is a header too beside an unnamed index, or alone under a title.
+            alone = only_names and (len(row) > 1 if index <= first else not widths[index - 1])
+            enough = len(names) > 1 or index == first or alone
         if enough and len(names) > score:
             best, score = index, len(names)
     return best, score
@@ -53,7 +60,7 @@ def _cells(line: str, separator: str) -> list[str]:
 def _well_quoted(data: bytes, separator: str) -> bool:
     """Whether every cell that opens with a quote closes as CSV says it must."""
     # In a tab file, a stray quote that closes some rows later must not swallow those rows.
-    inside = r'(?:[^"\t]|"")*"|"(?:[^"\r\n]|"")*' if separator == "\t" else r'(?:[^"]|"")*'
+    inside = r'(?:[^"\t]|""|\n\t+)*"|"(?:[^"\r\n]|"")*' if separator == "\t" else r'(?:[^"]|"")*'
     cell = rf'(?:"{inside}" *|[^"{separator}\r\n][^{separator}\r\n]*)?'
     whole = pa.array([data], pa.large_binary())
     return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[{separator}\r\n]{cell})*\z")[0].as_py())
@@ -70,7 +77,8 @@ def _layout(lines: list[str], known: Set[str]) -> tuple[str, int, bool]:
     after_id = (re.match(r'\s*(?:"[^"]*"|[^\t,; ]+)(?: *([\t,;])| )', line) for line in lines)
     votes = Counter(match[1] or " " for match in after_id if match)
     separator = max(votes, key=votes.__getitem__, default=" ")
-    return separator, 0 if separator == " " else found[separator][0], False
+    skip = next((i for i, line in enumerate(lines) if separator in line or separator == " "), 0)
+    return separator, skip, False
 
 
 def read_delimited(text: str, name: str, known: Set[str], quotes: bool = True) -> tuple[pa.Table, Dialect]:
@@ -86,7 +94,9 @@ def read_delimited(text: str, name: str, known: Set[str], quotes: bool = True) -
         text = re.sub(rf'("(?:[^"]|"")*")|({separator}) +', r"\1\2", text)
     data = text.encode(errors="replace")
     quoted = quotes and not whole_lines and (b'"' not in data or _well_quoted(data, separator))
-    width = 1 if whole_lines else len(_cells(lines[skip], separator))
+    # Nothing but a separator is written as a tab, so with no header the widest line counts.
+    measured = lines[skip:] if separator == "\t" and not headed else [lines[skip]]
+    width = 1 if whole_lines else max(len(_cells(line, separator)) for line in measured)
     dialect = Dialect(separator, quoted, skip, headed, max(width, 1))
     grid = _parse(data, name, dialect)
     if quotes and not quoted and separator in ",;":
@@ -95,15 +105,13 @@ def read_delimited(text: str, name: str, known: Set[str], quotes: bool = True) -
 
 
 def _refuse_open_quote(text: str, name: str, separator: str) -> None:
-    """A comma file may be wholly unquoted, but one that quotes a separator and breaks the rules is unreadable."""
-    reader = csv.reader(text.splitlines(keepends=True), delimiter=separator, strict=True)
-    line, needs_quotes = 1, False
+    """A comma file may be wholly unquoted, but one that relies on quotes must keep their rules."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    line, needs_quotes = 1, text.startswith('"')
     try:
         for row in reader:
-            line, needs_quotes = (
-                reader.line_num + 1,
-                needs_quotes or any(separator in c or '"' in c for c in row),
-            )
+            line = reader.line_num + 1
+            needs_quotes = needs_quotes or any(separator in cell or "\n" in cell for cell in row)
     except csv.Error:
         if needs_quotes:
             raise MisreadError(
@@ -150,9 +158,10 @@ def _mend(line: str, number: int, name: str, dialect: Dialect) -> list[str]:
     cells = next(csv.reader([line], delimiter=separator)) if dialect.quoted else line.split(separator)
     extra = [cell for cell in cells[width:] if cell.strip()]
     if extra and dialect.headed:
+        mark = "a tab" if separator == "\t" else quote(separator)
         raise MisreadError(
             f"{name}, line {number}: {len(cells)} cells under {width} column names; {quote(extra[0])} has no "
-            f"column. Put quotes around a cell that holds {'a tab' if separator == chr(9) else quote(separator)}."
+            f"column. Put quotes around a cell that holds {mark}."
         )
     if extra:
         return [*cells[: width - 1], separator.join([cells[width - 1], *extra])]

@@ -1,4 +1,4 @@
-"""The demos that ship with misread. Their text and labels are model-written; their predictions are real output."""
+"""The demos that ship with misread: model-written text and labels, with real predictions."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ TEMPLATES = {
     "wsd": (
         "Word senses",
         "id,word,pos,sentence,subset,gold_sense,gold_gloss,predicted_sense,predicted_gloss\n"
-        "1,bank,noun,We moored at the <bank>.,simple,bank.2,the side of a river,bank.1,a firm that keeps money\n",
+        "1,bank,noun,We moored at the <bank>.,simple,bank.2,the side of a river,bank.1,a money lender\n",
     ),
     "rp": (
         "Regular polysemy",

@@ -35,7 +35,8 @@ def encode(table: pd.DataFrame, kind: str, for_people: bool = True) -> bytes:
     if kind == "xlsx":
         return _workbook(table)
     if for_people:
-        table = table.assign(**{name: _inert(table[name]) for name in table.select_dtypes("str")})
+        texts = table.select_dtypes(["str", "object", "category"])
+        table = table.assign(**{name: _inert(cells.astype("str")) for name, cells in texts.items()})
         table.columns = _inert(table.columns)
     text = table.to_csv(
         index=False, sep="\t" if kind == "tsv" else ",", lineterminator="\r\n" if for_people else "\n"

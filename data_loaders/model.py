@@ -40,6 +40,8 @@ class Gold:
     file_rows: Ints
     """The example that each of those became, or -1."""
     has_ids: bool
+    columns: frozenset[str] = frozenset()
+    """The folded names of the file's columns."""
     spare: dict[str, pd.Series] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
 
@@ -70,10 +72,11 @@ class Gold:
 
     @cached_property
     def _signatures(self) -> Ints:
-        """The cheap part of a key, the text's length and the target's start, which spares `rows_of` most hashing."""
+        """A key's cheap part, the text's length and the target's start: it spares `rows_of` most hashing."""
         text, start = arrow(self.examples["text"]), self.content()[0].to_numpy()
         lengths = [_plain(strings(text[at : at + BATCH])).str.len() for at in range(0, len(text), BATCH)]
-        return np.concatenate(lengths).astype(np.int64) << 20 | start + 1
+        signatures: Ints = np.concatenate(lengths).astype(np.int64) << 20 | start + 1
+        return signatures
 
     def keys(self, rows: Ints) -> list[str]:
         """The content hashes that reviews attach to."""

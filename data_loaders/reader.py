@@ -12,7 +12,7 @@ from . import containers
 from .arrays import strings
 from .columns import KNOWN, Columns, fold
 from .delimited import HEAD, find_header, read_delimited
-from .problems import MisreadError, Notice
+from .problems import MisreadError, Notice, quote
 from .sources import Source, decode
 from .table import Table
 
@@ -42,8 +42,8 @@ def read(source: Source, columns: Columns, quotes: bool = True) -> Table | Xml:
         raise MisreadError(f"{source.name} is empty. Write or export it again.")
     if re.match(r"\s*<[?!a-zA-Z]", text):
         return Xml(source, text, notices)
-    if fence := re.match(r"\s*(?:```|//).*[\r\n]+(?=\s*[\[{])", text):
-        raise MisreadError(f"{source.name}, line 1: “{fence[0].strip()}” is not JSON. Remove that line.")
+    if fence := re.match(r"\s*(?:```[^\r\n]*|//.*[\r\n]+(?=\s*[\[{]))", text):
+        raise MisreadError(f"{source.name}, line 1: {quote(fence[0])} is not data. Remove such lines.")
     if re.match(r"\s*[\[{]", text):
         records, lines = containers.json_records(text, source.name)
         table = Table.of(
@@ -95,7 +95,7 @@ def _workbook(source: Source, columns: Columns, data: bytes, known: Set[str]) ->
     if not headers:
         raise MisreadError(f"{source.name} is empty. Write or export it again.")
     sheet = max(headers, key=lambda index: headers[index][1])
-    skip, score = headers[sheet]
+    skip, score = headers[sheet] if headers[sheet][1] else (0, 0)
     cells = [strings(list(column)) for column in zip(*sheets[sheet][skip:], strict=True)]
     table = _grid(source, columns, "xlsx", cells, skip, score > 0)
     table.sheet = sheet

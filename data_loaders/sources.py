@@ -8,7 +8,7 @@ import re
 import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TypeAlias
 
 import charset_normalizer
 import pandas as pd
@@ -64,9 +64,9 @@ class Source:
         if isinstance(self.content, pd.DataFrame):
             return hashlib.sha256(self.content.to_csv().encode()).hexdigest()
         with self.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()
 
-    def open(self) -> BinaryIO:
+    def open(self) -> io.BytesIO | io.BufferedReader:
         if self.path is None:
             return io.BytesIO(self.content or b"")
         try:
@@ -110,6 +110,11 @@ def decode(data: bytes, name: str) -> tuple[str, list[Notice]]:
         raise MisreadError(f"{name} is not text in an encoding that misread knows. Save it as UTF-8.")
     message = f"{name} was read as {match.encoding}. If its text looks wrong, save it as UTF-8."
     return str(match), [] if match.encoding.startswith(("utf", "ascii")) else [Notice("encoding", 1, message)]
+
+
+def check_systems(count: int) -> None:
+    if count > MAX_SYSTEMS:
+        raise MisreadError(f"{count} systems are over the limit of {MAX_SYSTEMS}. Load fewer at a time.")
 
 
 def check_examples(count: int, name: str) -> None:

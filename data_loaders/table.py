@@ -46,7 +46,7 @@ def as_numbers(cells: pd.Series) -> Floats:
         parsed = arrow(cells).cast(pa.float64())
     except pa.ArrowInvalid:
         return per_distinct(number, cells, float)
-    return np.nan_to_num(parsed.to_numpy(), nan=np.inf, posinf=np.inf, neginf=np.inf)
+    return np.where(np.isfinite(values := parsed.to_numpy()), values, np.inf)
 
 
 @dataclass(eq=False)
@@ -80,13 +80,16 @@ class Table:
     ) -> "Table":
         """A table without blank rows, repeats of the header and a pandas index."""
         size = len(columns[0]) if columns else 0
-        cells, places, filled, header = {}, {}, np.zeros(size, bool), np.full(size, len(names) > 1)
+        cells: dict[str, pd.Series] = {}
+        places, filled, header = {}, np.zeros(size, bool), np.full(size, len(names) > 1)
         for place, (name, column) in enumerate(zip(names, columns, strict=True)):
             name, column = name.strip(), column.reset_index(drop=True)
             if PANDAS_INDEX.fullmatch(name):
                 if column.dtype == object or column.head(50).str.fullmatch(r"\s*\d*").all():
                     continue
-                name = f"column {place + 1}" if any(fold(other) in ROLES["id"] for other in names) else "id"
+                is_index = place == 0 or name.startswith("__")
+                has_id = any(fold(other) in ROLES["id"] for other in [*names, *cells])
+                name = "id" if is_index and not has_id else f"column {place + 1}"
             if name in cells and not cells[name].equals(column):
                 raise MisreadError(
                     f"{source.name} has two columns named {quote(name)}. Rename or remove one."

@@ -34,7 +34,8 @@ def guess_roles(sources: Sequence[Source]) -> list[str]:
         roles[roles.index("gold_key")] = "gold"
     golds = [place for place, role in enumerate(roles) if role == "gold"]
     for place in golds if len(golds) > 1 else []:
-        roles[place] = "train" if "train" in sources[place].name.lower() else roles[place]
+        if re.search(r"(?<![a-z])train(ing)?(?![a-z])", sources[place].name.lower()):
+            roles[place] = "train"
     # Predictions may come as a copy of the gold table; the plainest copy is the gold.
     golds = sorted((p for p in golds if roles[p] == "gold"), key=lambda p: guesses[p][1], reverse=True)
     for place in golds[1:]:
@@ -57,7 +58,7 @@ def _guess(source: Source) -> tuple[str, int]:
     labelled = table.has("gold") or table.has("a_coref") or table.has("pronoun")
     answered = table.has("prediction") or table.has("score")
     if table.has("text") or (labelled and not table.has("a_coref") and not table.has("score")):
-        return "gold", 4 * named + 2 * table.has("text") + (labelled and not answered)
+        return "gold", 4 * table.has("text") + 2 * named + (labelled and not answered)
     return "predictions", 0
 
 
@@ -66,7 +67,7 @@ def as_files(sources: Sequence[Source], roles: Sequence[str], columns: Columns) 
     for role, found in by_role.items():
         if len(found) > 1 and role != "predictions":
             raise MisreadError(
-                f"{found[0].name} and {found[1].name} both look like the {ROLES[role]}. Say what each file is."
+                f"{found[0].name} and {found[1].name} both look like the {ROLES[role]}. Say which is which."
             )
     if not by_role["gold"]:
         raise MisreadError(

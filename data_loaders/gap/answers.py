@@ -1,5 +1,6 @@
 """GAP predictions: labels, probabilities, and answers by letter or by name."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,8 +11,18 @@ from ..columns import fold
 from ..matching import match_rows
 from ..model import System
 from ..problems import MisreadError, Notice
-from ..table import FLAGS, Table, as_numbers, keyword
+from ..table import FLAGS, Table, as_numbers, keyword, number
 from .gold import GapGold, as_labels, is_neither, letter, locate
+
+TRUTH = ("true", "false", "yes", "no")
+PAIR_FORMS = [
+    form
+    for mark in ("prob", "probability", "p", "pred", "predicted", "prediction")
+    for side in ("{}", "{}coref")
+    for form in (mark + side, side + mark)
+]
+UNANSWERED = "unanswered"
+"""As `misread errors` writes it among letters."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -36,7 +47,13 @@ def name_columns(table: Table) -> Table:
     """Give a file with no header the columns that its cells show it to have."""
     columns = list(table.cells.values())
     if table.dialect and table.dialect.separator == " ":
-        words = columns[0].str.strip().str.split(n=1, expand=True).reindex(columns=[0, 1]).fillna("")
+        words = (
+            columns[0]
+            .str.strip()
+            .str.split(n=1, expand=True)
+            .reindex(columns=[0, 1], fill_value="")
+            .fillna("")
+        )
         rest = strings(words[1].tolist())
         spaced = rest.str.fullmatch(r"(?i)((true|false|yes|no|[\d.e-]+)\s*){2,3}").mean() > 0.5
         columns = (
@@ -55,11 +72,33 @@ def name_columns(table: Table) -> Table:
     return replace(table, cells=dict(zip(names, columns, strict=False)), headed=True)
 
 
-def read_pairs(gold: GapGold, table: Table, name: str) -> Labels:
-    """A table with a column for A and one for B: labels, or probabilities."""
-    corefs = table.has("a_coref", "b_coref")
-    columns = [table.need(f"{side}_coref" if corefs else side) for side in "ab"]
-    columns += [table.need("neither")] if table.has("neither") else []
+def _holds_values(cells: pd.Series) -> bool:
+    """Whether a column holds numbers or truth values rather than names or letters."""
+    words = [word for cell in cells.head(200) for word in keyword(cell).split()]
+    return 2 * sum(word in TRUTH or math.isfinite(number(word)) for word in words) > len(words)
+
+
+def marked_pair(table: Table) -> list[str]:
+    """Columns such as `prob_A` and `prob_B`, or `A_pred` and `B_pred`, which may stand beside the gold's."""
+    names = {fold(name): name for name in table.cells}
+    for form in PAIR_FORMS:
+        a, b, neither = (names.get(form.format(side)) for side in ("a", "b", "neither"))
+        if a and b and _holds_values(table.raw(a)):
+            return [a, b, *filter(None, [neither or table.find("neither")])]
+    return []
+
+
+def plain_pair(table: Table) -> list[str]:
+    for roles in (("a_coref", "b_coref"), ("a", "b")):
+        if table.has(*roles) and (roles[0] == "a_coref" or not table.has("a_offset")):
+            return list(filter(None, map(table.find, (*roles, "neither"))))
+    return []
+
+
+def read_pairs(gold: GapGold, table: Table, name: str, columns: list[str]) -> Labels:
+    """A column for A, one for B and perhaps one for neither: labels, or probabilities."""
+    corefs = columns[0] == table.find("a_coref")
+    table.used |= set(columns)
     samples = pd.concat([table.raw(column).drop_duplicates().head(1000) for column in columns]).str.strip()
     values = as_numbers(samples)
     fractional = np.isfinite(values) & (values != 0) & (values != 1)
@@ -110,14 +149,18 @@ def read_answers(
     table.used |= {offset} if offset else set()
     offsets = table.offsets(offset)
     rows, said = match_rows(gold, table, [cells, offsets])
-    distinct = cells.unique()
-    if all(letter(cell) >= 0 for cell in distinct) and not gold.one_name:
+    if _holds_values(cells):
+        advice = "names no one. Write A, B, neither or a name, or give A-coref and B-coref columns"
+        table.check(cells != "", column, advice)
+    rows = np.where((cells == UNANSWERED).to_numpy()[rows], -1, rows)
+    cells = cells.where(cells != UNANSWERED, "")
+    if all(letter(cell) >= 0 for cell in cells.unique()) and not gold.one_name:
         labels = as_labels(per_distinct(letter, cells, int))
         said += _empty(gold, table, (rows >= 0) & (cells == "").to_numpy()[rows])
         return Labels(
             name=name, shape="letters", labels=np.where(rows[:, None] < 0, -1, labels[rows]), notices=said
         )
-    lettered = cells.str.fullmatch("[AaBb]")
+    lettered = cells.str.fullmatch(r"[^\pL\pN]*[AaBb][^\pL\pN]*")
     if lettered.sum() > (~is_neither(cells)).sum() / 2:
         _need_candidates(gold, table)
         table.check(

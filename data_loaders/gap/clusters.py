@@ -50,8 +50,8 @@ def read_clusters(gold: GapGold, table: Table, name: str) -> Clusters:
     column = table.need("clusters")
     if subtokens and (len(subtokens) < 3 or fold(column) != "predictedclusters"):
         raise MisreadError(
-            f"{table.name} looks like SpanBERT's input, whose “clusters” are gold. Give its output, which has "
-            "predicted_clusters and the subtoken spans of the pronoun, A and B."
+            f"{table.name} looks like SpanBERT's input, whose “clusters” are gold. Give its output, which "
+            "has predicted_clusters and the subtoken spans of the pronoun, A and B."
         )
     table = _with_ids(gold, table)
     cells = [_nested(table, name) for name in [column, *subtokens]]
@@ -82,11 +82,15 @@ def read_clusters(gold: GapGold, table: Table, name: str) -> Clusters:
                 else "its clusters are not lists of [start, end] numbers"
             )
             raise MisreadError(
-                f"{table.name}, {table.where(row)}, column {column}, id {quote(gold.ids.iloc[example])}: {reason}. "
-                "Check that the system ran on this gold file's passages."
+                f"{table.name}, {table.where(row)}, column {column}, id {quote(gold.ids.iloc[example])}: "
+                f"{reason}. Check that the system ran on this gold file's passages."
             ) from None
         owners += [example] * len(mentions)
         spans += mentions
+    needed = targets[:, : 2 if gold.one_name else 3, 0] < 0
+    needed[:, 1] &= (gold.examples["a"] != "").to_numpy()
+    unplaced = needed.any(axis=1) & answered
+    message = f"{table.name}: examples whose gold gives no offset for clusters to meet: {unplaced.sum():,}"
     return Clusters(
         name=name,
         shape=f"clusters of {'subtokens' if subtokens else 'tokens' if tokens else 'characters'}",
@@ -95,7 +99,7 @@ def read_clusters(gold: GapGold, table: Table, name: str) -> Clusters:
         candidates=targets[:, 1:],
         in_characters=not subtokens,
         answered=answered,
-        notices=said + _nothing(table, cells[0], bool(spans)),
+        notices=said + _nothing(table, cells[0], bool(spans)) + gold.notice("no-offsets", message, unplaced),
     )
 
 

@@ -14,7 +14,7 @@ from ..matching import examples_of, first_rows, ids_of
 from ..model import Gold
 from ..problems import MisreadError
 from ..reader import read_table
-from ..table import Table
+from ..table import Table, keyword
 
 ANSWERS = ("neither", "A", "B", "both")
 """Indexed by A + 2 × B."""
@@ -75,7 +75,7 @@ class GapGold(Gold):
 
 
 def find_once(text: str, word: str) -> int:
-    """Where a word stands in a text, if it stands there exactly once."""
+    """Where a word stands in a text, if it stands there exactly once. Its own case comes first."""
     found, start = -1, text.find(word) if word else -1
     while start >= 0:
         end = start + len(word)
@@ -83,7 +83,17 @@ def find_once(text: str, word: str) -> int:
         if not joined and found >= 0:
             return -1
         found, start = found if joined else start, text.find(word, end)
+    if found < 0 and (plain := _plain(text), _plain(word)) != (text, word) and len(plain) == len(text):
+        return find_once(plain, _plain(word))
     return found
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("\xa0", " ")
+
+
+def _points_at(text: str, word: str, start: int) -> bool:
+    return _plain(text[start : start + len(word)]) == _plain(word)
 
 
 def _joins(left: str, right: str) -> bool:
@@ -100,6 +110,8 @@ def locate(text: pd.Series, words: pd.Series, offsets: Ints) -> tuple[Ints, Mask
     """Where each word starts, and which of the offsets given do not point at it."""
     given = offsets >= 0
     right = given & per_row(str.startswith, text, words, offsets, dtype=bool) if given.any() else given
+    near = np.flatnonzero(given & ~right)
+    right[near] = per_row(_points_at, text.iloc[near], words.iloc[near], offsets[near], dtype=bool)
     starts = np.where(right, offsets, -1)
     lost = np.flatnonzero(~right & (words != "").to_numpy())
     starts[lost] = per_row(find_once, text.iloc[lost], words.iloc[lost], dtype=int)
@@ -136,12 +148,14 @@ def _read(table: Table) -> GapGold:
     if one_name:
         names = table.text(table.need("gold"))
         words |= {"a": names.where(~is_neither(names), ""), "b": blanks(len(table))}
-        labels = np.column_stack([words["a"] != "", words["b"] != ""]).astype(np.int8)
+        labels: Ints = np.column_stack([words["a"] != "", words["b"] != ""]).astype(np.int8)
+        # An empty cell means neither, but not in a row with no pronoun or a column that was never filled.
+        labels[(names == "") & ((words["pronoun"] == "") | (names == "").all())] = -1
     else:
         words |= {side: table.text(table.need(side)) for side in "ab"}
         labels = _labels(table, words["a"], words["b"])
     first = first_rows(table, ids, [text, *words.values(), *labels.T])
-    unlabelled = (labels < 0).any(axis=1)
+    unlabelled = (labels[:, 0] < 0) | (labels[:, 1] < 0)
     if unlabelled.all():
         raise MisreadError(f"{table.name} has no gold answers. Fill them in, or give a labelled file.")
     kept, file_rows = examples_of(first, ~unlabelled)
@@ -175,7 +189,7 @@ def _read(table: Table) -> GapGold:
 
 def letter(cell: str) -> int:
     """The place in `ANSWERS` of an answer written as a letter, or -1."""
-    word = re.sub(r"^\W+|\W+$", "", cell).casefold()
+    word = re.sub(r"^\W+|\W+$", "", keyword(cell))
     return 0 if word.startswith("neither") else {"": 0, "n": 0, "a": 1, "b": 2, "both": 3}.get(word, -1)
 
 
@@ -190,4 +204,7 @@ def _labels(table: Table, a: pd.Series, b: pd.Series) -> Ints:
     cells = table.text(column := table.need("gold"))
     letters = np.select([cells == "", cells == a, cells == b], [0, 1, 2], per_distinct(letter, cells, int))
     table.check(letters < 0, column, "is not one of this row's candidates. Write A, B or neither")
-    return as_labels(letters)
+    # Where a column spells neither out, or was never filled, an empty cell is no answer.
+    empty = (cells == "").to_numpy()
+    unlabelled = empty & (empty.all() or (letters[~empty] == 0).any())
+    return np.where(unlabelled[:, None], -1, as_labels(letters))

@@ -155,8 +155,8 @@ def _ranking(gold: WsdGold, table: Table, tokens: pd.Series, lines: Ints) -> Flo
         return None
     odd = int(np.argmin(is_score))
     raise MisreadError(
-        f"{table.name}, {table.where(lines[odd])}: {quote(tokens.iloc[odd])} stands where other lines have a score, "
-        "but is not one. Follow every key with a score such as 0.5, or give keys alone."
+        f"{table.name}, {table.where(lines[odd])}: {quote(tokens.iloc[odd])} stands where other lines "
+        "have a score, but is not one. Follow every key with a score such as 0.5, or give keys alone."
     )
 
 
@@ -173,9 +173,16 @@ def _checked(gold: WsdGold, table: Table, system: Keys, said: list[Notice]) -> K
             at = int(np.argmax(other))
             example = gold.example(rows[at])
             raise MisreadError(
-                f"{table.name} seems to be for another data set with the same ids: most of its keys name another "
-                f"lemma than their instance, as {quote(sample['sense'].iloc[at])} does for {quote(example['word'])} "
-                f"({example['id']}). Give the gold that it was written for."
+                f"{table.name} seems to be for another data set with the same ids: most of its keys name "
+                f"another lemma than their instance, as {quote(sample['sense'].iloc[at])} does for "
+                f"{quote(example['word'])} ({example['id']}). Give the gold that it was written for."
             )
+    senses = system.keys["sense"]
+    if len(senses) >= 10 and (positions(senses.head(5000), _known(gold)) < 0).all():
+        message = (
+            f"{table.name}: {system.name} gives senses like {quote(senses.iloc[0])}, and the gold like "
+            f"{quote(gold.first_senses.iloc[0])}. None match: check that both use the same kind of id."
+        )
+        said = [*said, Notice("other-senses", len(senses), message)]
     system.notices += said
     return system

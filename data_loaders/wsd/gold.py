@@ -19,6 +19,7 @@ from .wordnet import find_wordnet, key_lemmas, key_pos, read_wordnet
 
 SEPARATOR = "|"
 """Between the senses of one answer."""
+QUOTED = "'[^']*'|\"[^\"]*\""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -156,14 +157,17 @@ def keys_table(rows: Ints, senses: pd.Series, **columns: pd.Series | np.ndarray)
 
 
 def split_senses(cells: pd.Series, known: pd.Series | None) -> tuple[Ints, pd.Series]:
-    """The senses in each cell. A cell splits only into pieces that are plainly ids, as a sense may hold spaces."""
-    several = cells.str.contains(r"[\s;|]").to_numpy()
+    """The senses in each cell. A sense may hold spaces and commas, so these split only between plain ids."""
+    several = cells.str.contains(r"[\s;|,\[]").to_numpy()
     if not several.any():
         return np.arange(len(cells)), cells
     ids = set() if known is None else set(known.unique())
 
     def split(cell: str) -> list[str]:
-        pieces = re.split(r"\s*[;|]\s*|\s+", cell)
+        if re.fullmatch(rf"\[\s*(?:(?:{QUOTED})[,\s]*)*\]", cell):
+            # A list, as pandas writes it into a CSV file.
+            return [item[1:-1] for item in re.findall(QUOTED, cell)] or [""]
+        pieces = re.split(r"\s*[;|]\s*|\s+|,\s*(?=[^%\s,]+%[1-5]:)", cell)
         plain = all(piece in ids or re.match(rf"{SENSE_KEY}|bn:\d|\d+$", piece) for piece in pieces)
         return [cell] if cell in ids else pieces if plain else re.split(r"\s*[|\n]\s*", cell)
 

@@ -88,12 +88,14 @@ def read_inventory(table: Table) -> Inventory:
         lines, heads, ids = split_keys(table)
         if not heads.str.contains("#", regex=False).all():
             table.need("sense_id")
+        table.check(not len(ids), next(iter(table.cells)), "has no senses. Write lemma#POS, then its ids")
         tags = heads.str.replace(r"^.*#", "", regex=True)
         pos = strings(per_distinct(coarse, tags))
         entries = heads.str.replace(r"#[^#]*$", "#", regex=True) + pos
         columns = {"entry": pick(entries, lines), "sense": ids, "pos": pick(pos, lines)}
         return Inventory.of(table.name, columns, by_pos=True, shared_ids=True)
     sense = table.use("sense_id") or table.use("id") or table.need("sense_id")
+    table.check((table.text(sense) == "").all(), sense, "is no sense id, and no row has one. Fill them in")
     columns = {"entry": table.text(table.use("word")), "sense": table.text(sense)}
     return Inventory.of(table.name, columns | {role: table.text(table.use(role)) for role in COLUMNS[2:]})
 
@@ -123,7 +125,7 @@ def class_inventory(dot_objects: list[str], chinese: bool, given: Inventory | No
         "entry": entry,
         "sense": sense,
         "gloss": sense.map(glosses["chinese" if chinese else "english"].to_dict() | own).fillna(""),
-        "example": sense.map(glosses["english"].to_dict() if chinese and not own else {}).fillna(""),
+        "example": sense.map(glosses["english"]).fillna("") if chinese and not own else blanks(len(sense)),
     }
     return Inventory.of(given.name if given else "misread's class glosses", columns, shared_ids=True)
 

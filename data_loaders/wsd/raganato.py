@@ -21,8 +21,11 @@ from .keyfile import split_keys
 
 def sibling(source: Source, *suffixes: str) -> Source | None:
     """The other half of a corpus: `NAME.gold.key.txt` for `NAME.data.xml`, and the reverse."""
+    # An upload is stored under its hash, and its name must never reach the file system.
+    if source.path is None or source.path.name != source.name:
+        return None
     stem = source.stem.removesuffix(".gold")
-    paths = (source.path.with_name(stem + s + gz) for s in suffixes for gz in ("", ".gz") if source.path)
+    paths = (source.path.with_name(stem + s + gz) for s in suffixes for gz in ("", ".gz"))
     return next((Source.of(path) for path in paths if path.is_file()), None)
 
 
@@ -56,7 +59,8 @@ def _keyed(
     if not kept.any():
         raise MisreadError(
             f"No line of {key.name} gives a sense to an instance of {source.name}: it has ids like "
-            f"{quote(key_ids.iloc[0])}, and the corpus like {quote(instances['id'].iloc[0])}. Give its own gold key."
+            f"{quote(key_ids.iloc[0])}, and the corpus like {quote(instances['id'].iloc[0])}. "
+            "Give its own gold key."
         )
     senses = restore_zeros(senses, inventory.senses["sense"]) if inventory else senses
     keys = keys_table(np.where(found < 0, -1, file_rows[found])[lines], senses)
@@ -122,7 +126,8 @@ def _instances(xml: Xml) -> pd.DataFrame:
                 check_examples(len(found), name)
                 if len(texts[-1]) > MAX_CHARACTERS:
                     raise MisreadError(
-                        f"{name}: sentence {quote(element.get('id'))} is over {MAX_CHARACTERS:,} characters, the limit. Split it."
+                        f"{name}: sentence {quote(element.get('id'))} is over {MAX_CHARACTERS:,} "
+                        "characters, the limit. Split it."
                     )
                 element.clear()
             elif element.tag == "text":

@@ -9,28 +9,25 @@ from ..arrays import Ints, Mask, firsts, per_distinct, pick, strings, tidy
 from ..matching import examples_of, first_rows, ids_of
 from ..problems import MisreadError, notices
 from ..sources import check_examples
-from ..table import Table, keyword
+from ..table import FLAGS, Table, keyword
 from .gold import WsdGold, describe_examples, is_chinese, keys_table, split_senses
 from .inventory import Inventory, class_inventory, dot_object, restore_zeros
-from .targets import by_markers, by_offsets
+from .targets import Span, by_markers, by_offsets
 
 
 def has_candidates(table: Table) -> bool:
-    return table.has("sense_id", "label") and (
-        table.find("gold") != table.find("sense_id") or _flagged(table)
-    )
-
-
-def _flagged(table: Table) -> bool:
-    return bool(table.text(table.find("label")).head(100).str.fullmatch(r"(?i)true|false|[01]|").all())
+    if not table.has("sense_id", "label"):
+        return False
+    labels = table.raw(table.find("label")).head(100).map(keyword)
+    return bool(labels[labels != ""].isin(FLAGS).mean() > 0.5 or (labels == "").all())
 
 
 def read_examples(table: Table, inventory: Inventory | None) -> WsdGold:
     ids, cells = ids_of(table), table.text(table.need("gold"))
     first = first_rows(table, ids, [cells, table.raw(table.find("text"))])
-    kept, file_rows = examples_of(first, (cells != "").to_numpy())
     known = inventory.senses["sense"] if inventory else None
     at, senses = split_senses(cells, known)
+    kept, file_rows = examples_of(first, np.bincount(at, senses != "", len(cells)) > 0)
     glosses = pick(table.text(table.use("gold_gloss")), np.where(firsts(at), at, -1))
     keys = keys_table(file_rows[at], senses if known is None else restore_zeros(senses, known), gloss=glosses)
     gold = _gold(table, "a row per example", ids, kept, file_rows, keys)
@@ -54,11 +51,14 @@ def read_candidates(table: Table, inventory: Inventory | None) -> WsdGold:
     if table.has("id"):
         ids = table.text(table.use("id"))
         table.check(ids == "", table.find("id"), "is no id. Give every row its example's id")
+        if ids.is_unique and table.has("text") and not sentences.is_unique:
+            advice = "numbers a candidate, not its example. Remove the column, or use --column id=NAME"
+            table.check(table.flags(table.need("label")) == 0, table.find("id"), advice)
     else:
         codes = pd.factorize(table.raw(table.need("text")))[0] * len(table) + pd.factorize(words)[0]
         ids = pd.Series(pd.factorize(codes)[0]).astype("str")
     first = first_rows(table, ids, [sentences, words])
-    check_examples(np.count_nonzero(first == np.arange(len(first))), table.name)
+    check_examples(int((first == np.arange(len(first))).sum()), table.name)
     glosses = table.text(table.use("gloss"))
     senses = table.text(table.need("sense_id"))
     senses = senses.where(senses != "", glosses)
@@ -87,7 +87,7 @@ def read_candidates(table: Table, inventory: Inventory | None) -> WsdGold:
     gold.own_inventory = (lambda: inventory) if inventory else partial(Inventory.of, table.name, own)
     # A column that varies within an example describes candidates, so it is no facet.
     spare = (name for name in table.cells if name not in table.used)
-    table.used |= {name for name in spare if not table.raw(name).equals(pick(table.raw(name), first))}
+    table.used |= {name for name in spare if (table.raw(name) != pick(table.raw(name), first)).any()}
     return gold
 
 
@@ -131,7 +131,8 @@ def _gold(
         )
     rows = table.keep(kept)
     sentences, words = rows.passages(rows.use("text")), rows.text(rows.use("word"))
-    split, misplaced = {}, np.zeros(len(rows), bool)
+    split: dict[int, list[Span]] = {}
+    misplaced = np.zeros(len(rows), bool)
     if rows.has("start", "end") and (starts := rows.offsets(rows.use("start"))).max() >= 0:
         marked, misplaced = by_offsets(sentences, words, starts, rows.offsets(rows.use("end")))
     else:

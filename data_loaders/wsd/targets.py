@@ -18,6 +18,8 @@ FULL_WIDTH = re.compile(r"＜([^＜＞]*[^＜＞\s][^＜＞]*)＞")
 def mark(sentence: str, word: str) -> tuple[str, list[Span]]:
     """The sentence without its markers, and the target's spans: `他<洗>了個<澡>` has two."""
     pieces = list(ASCII.finditer(sentence)) or list(FULL_WIDTH.finditer(sentence))
+    # The tags of `<b>bank</b>` are text, though `b` is a part of the word.
+    pieces = [p for p in pieces if not p[1].startswith("/") and f"</{p[1]}>" not in sentence]
     plain = word.replace("_", " ").casefold()
     targets = [piece for piece in pieces if piece[1].strip().casefold() in plain]
     text, spans, place = "", [], 0
@@ -63,7 +65,7 @@ def by_offsets(sentences: pd.Series, words: pd.Series, start: Ints, end: Ints) -
 
 
 def _fits(text: str, word: str, start: int, end: int) -> bool:
-    """The word is a lemma, so an inflected form fits too: any whole word, unless the lemma stands elsewhere."""
+    """An inflected form fits too: any whole word, unless the lemma itself stands elsewhere."""
     piece = text[start:end]
     if start < 0 or not piece or piece != piece.strip():
         return False

@@ -24,11 +24,11 @@ DATA_FILES = {"noun": "data.noun", "verb": "data.verb", "adjective": "data.adj",
 
 def find_wordnet() -> Source | None:
     """WordNet 3.0, wherever its usual installers put it."""
-    nltk = [*os.environ.get("NLTK_DATA", "").split(os.pathsep), Path.home() / "nltk_data"]
+    nltk: list[str | Path] = [*os.environ.get("NLTK_DATA", "").split(os.pathsep), Path.home() / "nltk_data"]
     nltk += [
         Path(prefix, "nltk_data") for prefix in (sys.prefix, "/usr/share", "/usr/local/share", "/usr/lib")
     ]
-    places = [
+    places: list[str | Path | None] = [
         os.environ.get("WNSEARCHDIR"),
         *(Path(folder, "corpora", name) for folder in nltk if folder for name in ("wordnet", "wordnet.zip")),
         "/usr/share/wordnet",
