@@ -1,0 +1,76 @@
+"""Downloads, from a server on this computer."""
+
+import hashlib
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from misread import Evaluation, MisreadError
+from misread.data_loaders import downloads
+from misread.data_loaders.dataset import load_dataset
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch, tmp_path):
+    """Serves `files`, and lists what was `asked`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path[1:])
+            body = server.files.get(self.path[1:])
+            self.send_response(404 if body is None else 200)
+            self.end_headers()
+            self.wfile.write(body or b"")
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.files, server.asked = {}, []
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setattr(downloads, "HOST", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("MISREAD_CACHE", str(tmp_path))
+        yield server
+        server.shutdown()
+
+
+def fetch(name):
+    started = []
+    downloads.fetch(name, lambda done, total, file: started.append((done, total)))
+    return started
+
+
+@pytest.mark.parametrize(("name", "examples"), [("gap", 2000), ("counter-gap", 4008), ("wsd", 7253)])
+def test_a_benchmark_is_fetched_once_and_opens(server, reference, name, examples):
+    contents = (path.read_bytes() for path in reference.rglob("*") if path.is_file())
+    by_checksum = {f"sha256:{hashlib.sha256(data).hexdigest()}": data for data in contents}
+    wanted = [file for file in downloads.registry() if file["download"] == name]
+    server.files = {file["address"]: by_checksum[file["checksum"]] for file in wanted}
+    assert (downloads.benchmark_files(name), server.asked) == (None, [])
+    assert fetch(name) == [(done, len(wanted)) for done in range(len(wanted))]
+    fetch(name)
+    assert server.asked == list(server.files)
+    assert set(Evaluation(load_dataset(downloads.benchmark_files(name))).scores().examples) == {examples}
+
+
+def test_a_wrong_checksum_keeps_nothing(server):
+    server.files = {file["address"]: b"something else" for file in downloads.registry()}
+    with pytest.raises(MisreadError, match="wrong checksum"):
+        fetch("wordnet")
+    assert list(downloads.folder("wordnet").iterdir()) == []
+
+
+def test_a_file_that_is_gone():
+    with pytest.raises(MisreadError, match="the server answered 404"):
+        fetch("wordnet")
+
+
+def test_no_connection(monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(downloads, "HOST", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(MisreadError, match=r"^wordnet\.zip could not be downloaded: no connection\."):
+            fetch("wordnet")

@@ -1,0 +1,146 @@
+"""Tables of word senses and regular polysemy, and their inventories."""
+
+import html
+
+import pandas as pd
+import pytest
+
+from misread.data_loaders.sources import Source
+from misread.data_loaders.wsd.tags import sense_tags
+
+TARGETS = [
+    ("洗澡", "他<洗>了個<澡>", "他[洗]了個[澡]"),
+    ("林", "我姓＜林＞", "我姓[林]"),
+    ("哈", "< 哈 >", "[哈]"),
+    ("累格", "畫面一直<lag>", "畫面一直[lag]"),
+    ("讀", "我<讀>過＜讀者＞", "我[讀]過＜讀者＞"),
+    ("停", "若 x < 3 就<停>", "若 x < 3 就[停]"),
+    ("停", "<img src=x>請<停>", "<img src=x>請[停]"),
+    ("停", "😀𠮷<停>", "😀𠮷[停]"),
+    ("停", "請停車", "請[停]車"),
+    ("停", "停停走走", "停停走走"),
+    ("bank", "The banker left the bank.", "The banker left the [bank]."),
+    ("bank", "By the <b>bank</b>.", "By the <b>[bank]</b>."),
+]
+
+
+def example(**columns):
+    return pd.DataFrame([{"word": "停", "sentence": "<停>", "sense": "a", "prediction": "a"} | columns])
+
+
+@pytest.mark.parametrize(("word", "sentence", "expected"), TARGETS)
+def test_the_target(load, marked, word, sentence, expected):
+    evaluation = load(example(word=word, sentence=sentence))
+    assert (marked(evaluation, "target"), evaluation.scores().accuracy[0]) == (expected, 1)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "expected", "said"),
+    [(12, 16, "I bank at a [bank].", {}), (3, 7, "I bank at a bank.", {"bad-offsets": 1})],
+)
+def test_the_target_by_offsets(load, marked, noticed, start, end, expected, said):
+    evaluation = load(example(word="bank", sentence="I bank at a bank.", start=start, end=end))
+    assert (marked(evaluation, "target"), noticed(evaluation)) == (expected, said)
+
+
+@pytest.mark.parametrize("text", ["好~~香~~ $30 **特價**", "![](x)", "=1+1", "<script>x</script>"])
+def test_markup_is_shown_as_text(load, shown, marked, text):
+    gold = example(sentence=text, gold_gloss=text, id=text).drop(columns="prediction")
+    evaluation = load(gold, Source(f"{text}.csv", content=f"id,prediction\n{text},{text}\n".encode()))
+    assert marked(evaluation, "target") == text
+    assert "<script" not in shown(evaluation) and html.escape(text) in shown(evaluation)
+    assert evaluation.errors().loc[0, ["id", "system", "text", "prediction"]].tolist() == [text] * 4
+
+
+GOLD = "id,word,sense\n1,a,x\n2,a,y\n3,a,z|y\n"
+CREDIT = {
+    "dashes are unanswered": ("id,prediction\n1,x\n2,----\n3,\n", 1, 1),
+    "any gold sense counts": ("id,prediction\n3,z\n", 1, 1),
+    "several keys share the credit": ("1 x y\n2\ty\n", 1.5, 2),
+    "an id twice in a key file": ("1 x\n1 y\n", 0.5, 1),
+    "an id twice, the same": ("id,prediction\n1,x\n1,x\n", 1, 1),
+    "ranked keys": ("1 y 0.2 x 0.8\n2 y 0.5 x 0.5\n3 x\n", 2, 3),
+    "a score column": ("1\tx\t0.9\n2\ty\t1\n", 2, 2),
+    "a zero-padded number is a key": ("1 x 0612\n", 0.5, 1),
+    "a list in JSON": ('[{"id": 1, "prediction": ["x", "y"]}, {"id": 2, "prediction": []}]', 0.5, 1),
+    "a list in CSV": ("id,prediction\n1,\"['x', 'y']\"\n2,['y']\n3,[]\n", 1.5, 2),
+    "logits": ("id,sense_id,score\n1,x,-1\n1,y,-3\n2,x,4\n2,y,2\n", 1, 2),
+}
+
+
+@pytest.mark.parametrize(("predictions", "credit", "answered"), CREDIT.values(), ids=CREDIT)
+def test_credit(load, predictions, credit, answered):
+    score = load(GOLD, predictions).scores().iloc[0]
+    assert (score.accuracy, score.precision) == pytest.approx((credit / 3, credit / answered))
+
+
+def test_a_known_sense_is_never_a_score(load):
+    assert load("id,sense\nx,1\ny,2\n", "x 1 2\ny 2 1\n").scores().accuracy[0] == 0.5
+
+
+def test_wordnet_keys_apart_by_commas(load):
+    gold = example(sense="bank%1:14:00::,bank%1:06:00::", prediction="bank%1:06:00::")
+    assert load(gold).scores().accuracy[0] == 1
+
+
+@pytest.mark.parametrize("sense", ["0655a", "06,55", "0655(2)", "[0655]", "river bank"])
+def test_odd_sense_ids_stay_whole(load, sense):
+    errors = load(example(sense=sense, prediction="0655").to_csv()).errors()
+    assert errors[["gold", "prediction"]].to_numpy().tolist() == [[sense, "0655"]]
+
+
+INVENTORY = 'word,sense_id,pos,gloss\n停,06551203,"nom,VC",不再移動\n停,06551204,VC,把車放好\n'
+
+
+@pytest.mark.parametrize(("gold", "prediction"), [("6551203", "06551203"), ("06551203", "6551203")])
+def test_a_spreadsheet_ate_the_zero(load, shown, gold, prediction):
+    evaluation = load(example(sense=gold, prediction=prediction), inventory=INVENTORY)
+    assert evaluation.scores().accuracy[0] == 1 and "不再移動" in shown(evaluation)
+
+
+def test_a_sense_that_the_inventory_lacks(load, shown):
+    evaluation = load(example(sense="06551203", prediction="999"), inventory=INVENTORY)
+    assert evaluation.errors().error.tolist() == ["unknown-sense"]
+    assert "not in the inventory" in shown(evaluation)
+
+
+def test_tags(load):
+    assert sense_tags("nom,VC") == ["nom", "VC"]
+    errors = load(example(pos="Nd/+p", prediction="b")).errors()
+    assert errors.loc[0, ["pos_tag", "pos"]].tolist() == ["Nd", "noun"]
+
+
+@pytest.mark.parametrize("nothing", ["", " ", "[]", "|"])
+def test_an_example_with_no_gold_sense_is_set_aside(load, nothing):
+    evaluation = load(f"id,sense\n1,x\n2,{nothing}\n", "1 x\n2 x\n")
+    assert evaluation.scores().loc[0, ["examples", "accuracy"]].tolist() == [1, 1]
+    assert [(notice.kind, notice.items) for notice in evaluation.notices] == [("set-aside", ("2",))]
+
+
+def test_another_kind_of_sense_id_gets_a_notice(load, noticed):
+    gold = pd.DataFrame({"sense": ["bank%1:14:00::"] * 10, "prediction": "bank.n.02"})
+    assert noticed(load(gold)) == {"other-senses": 10}
+
+
+def test_candidates_carry_their_glosses_and_need_no_stated_sense(load, shapes):
+    pairs = shapes["wsd candidates in one file"][0]
+    errors = load(pairs.assign(test_sense_id="", label=pairs.label.astype(int), source="news")).errors()
+    found = errors[["gold_gloss", "predicted_gloss", "source"]].to_numpy().tolist()
+    assert found == [["從事球類運動", "撥號通話", "news"]]
+
+
+def test_a_gold_sense_that_is_no_candidate(load, shapes):
+    errors = load(shapes["wsd candidates in one file"][0].drop(index=3)).errors()
+    assert errors[["gold", "error"]].to_numpy().tolist() == [["0612", "gold-not-offered"]]
+
+
+def test_classes_outside_the_dot_object_are_set_aside(load, wrong, noticed):
+    gold = (
+        "Word,Sentence,RP Class,dot_obj\n"
+        "Oslo,<Oslo> voted.,dot,location*organization\n"
+        "Oslo,In <Oslo>.,Location,organization*location\n"
+        "Oslo,<Oslo> won.,X,location*organization\n"
+        "cod,We ate <cod>.,food,animal*food\n"
+    )
+    evaluation = load(gold, "id,prediction\n3,animal\n1,location\n")
+    assert (wrong(evaluation), noticed(evaluation)) == (["3"], {"set-aside": 2})
