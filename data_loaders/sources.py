@@ -108,7 +108,7 @@ def decode(data: bytes, name: str) -> tuple[str, list[Notice]]:
     match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
     if match is None:
         raise MisreadError(f"{name} is not text in an encoding that misread knows. Save it as UTF-8.")
-    message = f"{name} was read as {match.encoding}. If its text looks wrong, save it as UTF-8."
+    message = f"{name} was read as {match.encoding}. If its text looks wrong, save it as UTF-8 with a BOM."
     return str(match), [] if match.encoding.startswith(("utf", "ascii")) else [Notice("encoding", 1, message)]
 
 

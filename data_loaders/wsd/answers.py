@@ -90,6 +90,12 @@ def read_scores(gold: WsdGold, table: Table, name: str, column: str) -> Keys:
             first_rows(table, ids + " " + senses, [scores])
     else:
         rows, senses = _gold_lines(gold, table)
+    lacking, scored = (
+        np.isin(np.arange(len(gold)), rows[at]) for at in (np.isnan(scores), ~np.isnan(scores))
+    )
+    partly = lacking & scored
+    message = f"{table.name}: examples judged without a candidate whose score is empty: {partly.sum():,}"
+    said += gold.notice("empty-scores", message, partly)
     # Best first, so that a sense listed with several examples keeps its top score.
     order = np.flatnonzero(~np.isnan(scores))
     if gold.pairs is not None:

@@ -30,6 +30,11 @@ def test_a_legacy_encoding_is_read_and_named(load, marked, encoding, sentence):
     assert [encoding in notice.message for notice in evaluation.notices] == [True]
 
 
+def test_a_byte_order_mark_settles_the_encoding(load):
+    evaluation = load("\ufeffsense,prediction\nŁódź,≥3\n")
+    assert (evaluation.gold.answer(0), evaluation.notices) == ("Łódź", [])
+
+
 def test_ids_and_senses_stay_strings(load, wrong, container):
     values = ["0612", "612", "NA", "None", "nan", "1e5", "TRUE"]
     gold = pd.DataFrame({"id": values, "sense": values})

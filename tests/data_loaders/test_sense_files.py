@@ -74,6 +74,11 @@ def test_credit(load, predictions, credit, answered):
     assert (score.accuracy, score.precision) == pytest.approx((credit / 3, credit / answered))
 
 
+def test_an_empty_score_gets_a_notice(load):
+    evaluation = load(GOLD, "id,sense_id,score\n1,x,\n1,y,0.1\n2,y,\n3,y,0.5\n")
+    assert {n.kind: n.items for n in evaluation.notices} == {"empty-scores": ("1",), "unanswered": ("2",)}
+
+
 def test_a_known_sense_is_never_a_score(load):
     assert load("id,sense\nx,1\ny,2\n", "x 1 2\ny 2 1\n").scores().accuracy[0] == 0.5
 
