@@ -8,6 +8,7 @@ window.clock = {
   until(ready, patience) {
     return new Promise((resolve, reject) => {
       const observer = new MutationObserver(() => {
+        if (document.querySelector("[data-testid=stException]")) reject(new Error("The page raised an error"));
         if (!ready()) return;
         observer.disconnect();
         const { port1, port2 } = new MessageChannel();

@@ -65,7 +65,7 @@ def commands(case: Case, match: str) -> Measures:
         }
         if case.task == "wsd":
             for name in ("random", "first-sense", "mfs", "gloss-overlap"):
-                train = ["--train", gold[0]] * (name == "mfs")
+                train = ["--train", case.folder / "train.tsv"] * (name == "mfs")
                 listed[f"baseline {name}"] = ["baseline", name, *gold, *train, "-o", "out.tsv"]
             listed["pairs"] = ["pairs", *gold, "-o", "out.tsv"]
         for name, words in list(listed.items())[: 1 if case.size > LARGE else None]:

@@ -144,6 +144,8 @@ def wsd(random: Generator, size: int, folder: Path) -> None:
     if size > EVERY_SHAPE_UP_TO:
         return
 
+    other = {"id": join("train.", ids), "sentence": join(right, " <", lemmas[word], "> ", left)}
+    write(folder / "train.tsv", table | other | {"sense": columns["prediction"]})
     pairs = {"example_id": ids[of], "test_word": lemmas[word][of], "test_pos": POS[pos[gold]][of]}
     pairs |= {"test_sense_id": senses[gold[of]], "test_definition": glosses[gold[of]]}
     pairs |= {"test_sentence": sentence[of], "cwn_sense_id": senses[offered]}

@@ -80,7 +80,7 @@ def parts(chromium: Callable[[], Browser], match: str) -> dict[str, Part]:
         "api": Part(lambda case: commands.in_python("calls", *case.files()), SIZES[:3]),
         "bias": Part(commands.bias, [SMALL], ["gap"]),
         "parse": Part(commands.models, [500], ["gap"]),
-        "predict": Part(commands.models, [100], ["wsd"]),
+        "predict": Part(commands.models, [50], ["wsd"]),
     }
 
 
@@ -142,7 +142,9 @@ def main() -> int:
         for name, part in parts(chromium, given.match).items():
             if given.only is not None and name not in given.only:
                 continue
-            sizes = [size for size in given.sizes or part.sizes if given.only or size in part.sizes]
+            sizes = [size for size in part.sizes if size in (given.sizes or part.sizes)]
+            if given.only:
+                sizes = part.sizes if name in ("bias", "parse", "predict") else given.sizes or sizes
             for task, size in ((task, size) for task in part.tasks if task in given.tasks for size in sizes):
                 try:
                     for measure, figures in part.measure(inputs(task, size, given.seed)):
