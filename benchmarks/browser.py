@@ -180,7 +180,7 @@ def pages(browser: Browser, case: Case) -> Measures:
         yield "review key", review_keys(page)
         follow(pill(page, "Pages", "Errors"))
         times = [follow(pill(page, group, values[turn % 2]))["ms"] for turn in range(12)]
-        yield "errors filter", {"ms": median(times[2:])}
+        yield "misread filter, sidebar as it opens", {"ms": median(times[2:])}
         for title, filtered in walk(page):
             slow = [each for each in (first[title], filtered) if each["ms"] > 1000]
             figures = {"first": first[title]["ms"], "ms": median(each[title]["ms"] for each in warm)}

@@ -82,7 +82,7 @@ def gap(random: Generator, size: int, folder: Path) -> None:
         table |= {name: mentions[n], f"{name}-offset": characters[2 * n], column: label}
     write(folder / "gold.tsv", table | {"URL": join("http://example.org/wiki/", given[0], "_", family[0])})
 
-    hardness = random.normal(size=size) * 0.7 + 0.15 * (pronoun > 2) + lengths[2] / 30
+    hardness = random.normal(size=size) * 0.7 + 0.15 * (pronoun > 2) + 0.3 * gold + lengths[2] / 60
     for n in range(5):
         odds = np.exp(random.normal(size=(size, 3)) + np.eye(3)[gold] * (2.8 - n / 5 - hardness)[:, None])
         answer, shares = odds.argmax(axis=1), (odds / odds.sum(axis=1, keepdims=True)).round(6)

@@ -1,11 +1,12 @@
 """The figures as Markdown. A row whose figures were not measured is left out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
-from processes import HUGE, LARGE, MEDIUM, SMALL, Figures
+from processes import HUGE, LARGE, SMALL, Figures
 
 Results = dict[tuple[str, int, str], Figures]
+Place = tuple[str, int, str, str]
+"""A figure's task, size, measure and field."""
 Row = Sequence[str]
 TASKS = ("gap", "wsd")
 KINDS = {"first": "first time", "ms": "repeated", "filtered": "under a new filter"}
@@ -24,9 +25,20 @@ def table(title: str, head: Row, rows: Iterable[Row]) -> str:
     return f"## {title}\n\n{''.join(lines)}\n" if len(lines) > 2 else ""
 
 
+def steepest(results: Results, fields: Sequence[str]) -> list[list[Place]]:
+    """Of the steps to ten times the input, the steepest and all that miss. Under 50 ms a ratio is noise."""
+    steps = []
+    for (task, size, name), figures in results.items():
+        before = results.get((task, size // 10, name), {})
+        for field in fields if not name.startswith(("parse", "zeno", "spotlight")) else ():
+            if field in before and figures[field] >= 50:
+                places = [(task, each, name, field) for each in (size, size // 10)]
+                steps.append((figures[field] / before[field], places))
+    return [places for at, (growth, places) in enumerate(sorted(steps)[::-1]) if at == 0 or growth > 12]
+
+
 def targets(results: Results) -> Iterator[Row]:
-    def row(label: str, limit: float, what: str, ours: tuple[Any, ...], theirs: tuple[Any, ...]) -> list[Row]:
-        """Each side is a task, a size, a measure and a field."""
+    def row(label: str, limit: float, what: str, ours: Place, theirs: Place) -> list[Row]:
         a, b = (results.get(side[:3], {}).get(side[3]) for side in (ours, theirs))
         if a is None or b is None:
             return []
@@ -67,7 +79,10 @@ def targets(results: Results) -> Iterator[Row]:
         views = [key for key in results if key[:2] == (task, LARGE) and key[2].startswith("page ")]
         for field, kind in KINDS.items() if views else ():
             worst = max(views, key=lambda key: results[key][field])
-            label, usual = f"Slowest view, {kind}: {worst[2][5:]}", (task, LARGE, "errors filter", "ms")
+            label, usual = (
+                f"Slowest view, {kind}: {worst[2][5:]}",
+                (task, LARGE, "misread filter, sidebar as it opens", "ms"),
+            )
             yield from row(label, 3, "an Errors filter click", (*worst, field), usual)
         if views:
             faults = sum(bool(results[key]["silent"] or results[key]["ms"] > 1e3) for key in views)
@@ -82,22 +97,9 @@ def targets(results: Results) -> Iterator[Row]:
             limit, ours = 2 if shape == "labels" else 4, (task, size, f"command score, {shape}", "ms")
             yield from row(f"`score`, {shape}", limit, "parsing alone", ours, (task, size, name, "ms"))
     for unit, fields in (("time", list(KINDS)), ("memory", ["mb"])):
-        steps = [
-            (
-                figures[field] / max(before[field], 1),
-                (task, size, name, field),
-                (task, size // 10, name, field),
-            )
-            for (task, size, name), figures in results.items()
-            if size in (MEDIUM, LARGE) and not name.startswith(("parse", "zeno", "spotlight"))
-            for before in [results.get((task, size // 10, name), {})]
-            for field in fields
-            if field in figures and field in before
-        ]
-        # The steepest step, and every other one that misses.
-        for place, (growth, ours, theirs) in enumerate(sorted(steps, reverse=True)):
-            if place == 0 or growth > 12:
-                yield from row(f"Ten times the input, {unit}: {ours[2]}", 12, "a tenth's", ours, theirs)
+        for ours, theirs in steepest(results, fields):
+            label = f"Ten times the input, {unit}: {ours[2]}" + ", first time" * (ours[3] == "first")
+            yield from row(label, 12, "a tenth's", ours, theirs)
     for (task, size, name), figures in results.items():
         if name == "review key" and size in (SMALL, LARGE):
             label, took = f"Review: key to next card ({task.upper()}, {size:,})", figures["ms"]
@@ -129,7 +131,7 @@ def markdown(about: dict[str, str], results: Results) -> str:
         for (_, size, name), figures in results.items()
         if name.startswith("model ")
     ]
-    clicks = (*(f"{app} filter" for app in apps), "errors filter")
+    clicks = tuple(f"{app} filter" for app in apps)
     launches = (*(f"{app} {name}" for app in apps for name in ("launch", "one system")), "after every page")
     parts = [
         table("Setting", ["Item", "Value"], about.items()),
