@@ -81,11 +81,10 @@ class Gold:
     def keys(self, rows: Ints) -> list[str]:
         """The content hashes that reviews attach to."""
         text = _plain(pick(self.examples["text"], rows))
-        # An example with no text has only its id to tell it from the others.
-        parts = [
-            text.where(text != "", pick(self.ids, rows)),
-            *(pick(words, rows) for words in self.content()[1]),
-        ]
+        # An example with no text has only its id and its answer to tell it from another data set's.
+        if len(bare := np.flatnonzero(text == "")):
+            text[bare] = [f"{self.example(row)['id']}\x01{self.answer(row)}" for row in rows[bare].tolist()]
+        parts = [text, *(pick(words, rows) for words in self.content()[1])]
         return list(per_row(_content_key, self._signatures[rows], *parts, dtype=object))
 
     def rows_of(self, keys: Collection[str]) -> dict[str, list[int]]:

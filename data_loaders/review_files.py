@@ -58,7 +58,7 @@ def read_corrections(gold: Gold, source: Source) -> tuple[dict[int, str], list[N
     names = list(table.cells)
     if len(names) < 2:
         raise MisreadError(f"{table.name} has one column. Write each line as id,answer.")
-    named = table.find("gold") or next((name for name in names if fold(name).startswith("correct")), None)
+    named = next((name for name in names if fold(name).startswith("correct")), table.find("gold"))
     id_column, column = table.find("id") or names[0], named or names[1]
     ids, cells = table.text(id_column), table.text(column)
     table.check(cells == "", id_column, "has no answer. Write each line as id,answer; nothing was imported")

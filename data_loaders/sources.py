@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import math
 import os
 import re
 import zlib
@@ -105,10 +106,12 @@ class Source:
 
 def decode(data: bytes, name: str) -> tuple[str, list[Notice]]:
     """The text of a file, and a notice if it is in a legacy encoding."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    # They come best first, but by tidiness, which puts cp1252 ahead of valid UTF-8 such as "Łódź" or "≥".
+    match = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if match is None:
         raise MisreadError(f"{name} is not text in an encoding that misread knows. Save it as UTF-8.")
-    message = f"{name} was read as {match.encoding}. If its text looks wrong, save it as UTF-8 with a BOM."
+    message = f"{name} was read as {match.encoding}. If its text looks wrong, save it as UTF-8."
     return str(match), [] if match.encoding.startswith(("utf", "ascii")) else [Notice("encoding", 1, message)]
 
 
