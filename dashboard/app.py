@@ -3,6 +3,6 @@
 import streamlit as st
 
 from misread.dashboard.guard import middleware
-from misread.dashboard.shell import run
+from misread.dashboard.shell import ROUTES, run
 
-app = st.App(run, middleware=middleware(token=None))
+app = st.App(run, routes=ROUTES, middleware=middleware(token=None))

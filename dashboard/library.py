@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from ..analysis.baselines import baseline
 from ..analysis.evaluation import Evaluation
@@ -18,6 +19,7 @@ from ..analysis.gap.parsing import default_model, model_version, parse
 from ..analysis.memo import remembered
 from ..analysis.options import Options
 from ..data_loaders import uploads
+from ..data_loaders.cache import on_disk
 from ..data_loaders.dataset import Dataset, Files, load_dataset
 from ..data_loaders.demos import DEMOS, demo_files
 from ..data_loaders.downloads import BENCHMARKS, benchmark_files
@@ -35,6 +37,16 @@ def named_files(name: str) -> Files | None:
     if name.startswith("demo-") and name.removeprefix("demo-") in DEMOS:
         return demo_files(name.removeprefix("demo-"))
     return benchmark_files(name) if name in BENCHMARKS else None
+
+
+def _load(files: Files) -> Dataset:
+    """A server keeps its data for hours and shows a few cards at a time, so the text waits on disk."""
+    dataset = load_dataset(files)
+    examples = dataset.gold.examples
+    for name in {"text", "url"} & set(examples):
+        examples[name] = on_disk(examples[name])
+    pa.default_memory_pool().release_unused()
+    return dataset
 
 
 @dataclass
@@ -131,7 +143,7 @@ class Library:
             stamp = files.stamp()
             if slot.dataset is None or slot.stamp != stamp:
                 slot.dataset = None
-                slot.dataset, slot.stamp = load_dataset(files), stamp
+                slot.dataset, slot.stamp = _load(files), stamp
             return slot.dataset
 
     def parsing(self, gold: GapGold) -> Parsing:

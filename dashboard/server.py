@@ -2,11 +2,13 @@
 
 import contextlib
 import secrets
+import signal
 import socket
 import threading
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -44,20 +46,15 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     link = f"http://{name}:{port}/" + (f"?token={token}" if token else "")
 
-    def import_pages() -> None:
-        from . import shell  # noqa: F401
-
-    # Streamlit is imported while Arrow reads, and bad input is still refused before anything listens.
-    importing = threading.Thread(target=import_pages)
-    importing.start()
-    try:
-        library.dataset(library.default)
-    finally:
-        importing.join()
+    # The files are read while Streamlit and the browser start. Most bad input is refused before either does.
+    loading = ThreadPoolExecutor(1).submit(library.dataset, library.default)
 
     import streamlit as st
 
     from . import shell
+
+    with contextlib.suppress(TimeoutError):
+        loading.result(timeout=0.2)
 
     @contextlib.asynccontextmanager
     async def announce(_: object) -> AsyncIterator[None]:
@@ -67,6 +64,7 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
         )
         if browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        loading.add_done_callback(lambda _: loading.exception() and signal.raise_signal(signal.SIGINT))
         yield
 
     config = dict(
@@ -81,4 +79,10 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
     # Colleagues may know this machine by any name; the token keeps everyone else out.
     config["server.allowedHosts"] = ["*"] if token else [*config["server.allowedHosts"], name]
     shell.LIBRARY = library
-    st.App(shell.run, middleware=middleware(token), lifespan=announce).run(config=config)
+    try:
+        st.App(shell.run, routes=shell.ROUTES, middleware=middleware(token), lifespan=announce).run(
+            config=config
+        )
+    finally:
+        if loading.done():
+            loading.result()

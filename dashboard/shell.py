@@ -1,19 +1,22 @@
 """The frame of every page: the URL becomes a view, and the view gets its navigation, sidebar and content."""
 
-from dataclasses import asdict
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 
-from ..analysis.options import Options
 from ..data_loaders.problems import MisreadError
 from .library import Library
-from .markup import Link, asset, part
+from .markup import Chart, Link, asset, part
+from .navigation import top
 from .pages import data, dialogs, findings, review, waiting
 from .panels import index
 from .sidebar import sidebar
-from .view import HOME, View, link, spell
+from .view import HOME, View, link
 from .widgets import problem, show, show_panel
 
 LIBRARY = Library()
@@ -26,15 +29,11 @@ def _script() -> Any:
 
 
 def run() -> None:
-    pages = {
-        name: st.Page(
-            partial(_page, name), title=title, url_path="home" if name == HOME else name, default=name == HOME
-        )
-        for name, title in index.TITLES.items()
-    }
-    # The default page lives at the root alone, but people type its name.
-    alias = st.Page(partial(_page, HOME), title=index.TITLES[HOME], url_path=HOME)
-    current = st.navigation([*pages.values(), alias], position="hidden")
+    pages = [
+        st.Page(partial(_page, name), title=title, url_path=name) for name, title in index.TITLES.items()
+    ]
+    home = st.Page(partial(_page, HOME), title=index.TITLES[HOME], url_path="home", default=True)
+    current = st.navigation([home, *pages], position="hidden")
     st.set_page_config(
         f"{current.title} · misread", asset("icon.svg"), layout="wide", initial_sidebar_state=270
     )
@@ -44,32 +43,19 @@ def run() -> None:
 
 
 def _page(name: str) -> None:
-    top = st.empty()
+    query = {key: st.query_params.get_all(key) for key in st.query_params}
     try:
         with st.spinner("Reading the files…"):
-            view = View.of(LIBRARY, name, {key: st.query_params.get_all(key) for key in st.query_params})
+            view = View.of(LIBRARY, name, query)
     except MisreadError as error:
-        problem(error)
-        show(
-            part(
-                "note",
-                "",
-                [
-                    Link(
-                        "Try again",
-                        link(name, {key: st.query_params.get_all(key) for key in st.query_params}),
-                    )
-                ],
-            )
-        )
+        show(part("note", str(error), [Link("Try again", link(name, query))], "problem"))
         data.upload(LIBRARY)
         data.choose(LIBRARY, None)
         return
     if name == "findings" and view.get("pin") and view.reviews.pins:
         findings.present(view)
         return
-    with top:
-        show(_top(view), *(part("note", warning, kind="problem") for warning in view.warnings))
+    show(top(view), slot="top")
     with st.sidebar:
         sidebar(view)
     if view.parsing:
@@ -90,41 +76,15 @@ def _content(view: View) -> None:
         {"data": data.page, "review": review.page, "findings": findings.page}[view.page](view)
 
 
-def _top(view: View) -> Any:
-    pages = [
-        Link(index.TITLES[page], view.href(page, tab=None, by=None), page == view.page)
-        for page in index.pages(view)
-    ]
-    tabs, current = index.tabs(view), index.tab(view)
-    links = [
-        Link(label, view.href(tab=key, by=None), key == current)
-        for key, (label, _) in tabs.items()
-        if len(tabs) > 1
-    ]
-    tools = [
-        Link(text, view.href(open=key, page=view.get("page"))) for key, text in dialogs.offered(view).items()
-    ]
-    return part("top", pages, links, tools, _chips(view))
+def _slots(request: Request) -> JSONResponse:
+    """A view that is plain HTML, by slot. The browser draws it at once, some frames before a rerun would."""
+    page, slots = request.path_params["page"] or HOME, {}
+    query = {key: request.query_params.getlist(key) for key in request.query_params}
+    with suppress(MisreadError):
+        if page in index.TITLES and (panel := index.panel(view := View.of(LIBRARY, page, query))):
+            plain = not any(isinstance(block, Chart) for block in panel.blocks)
+            slots = {"top": top(view), "panel": part("lead", panel.lead) + panel.static()} if plain else {}
+    return JSONResponse(slots, headers={"cache-control": "no-store"})
 
 
-def _chips(view: View) -> list[Link]:
-    """All that narrows or changes the scores, each a click from being removed."""
-    chips = {
-        name: f"{view.facets[name].label}: {' or '.join(values)}"
-        + " (lists only)" * (view.facets[name].outcome and not index.is_list(view))
-        for name, values in view.selection.where
-        if name != "outcome"
-    }
-    chips |= {"search": f"Search: {view.selection.search}"} if view.selection.search else {}
-    chips = chips if index.is_filtered(view) else {}
-    chips |= {"against": f"Against: {view.against}"} if view.against and view.page == "errors" else {}
-    chips |= {"sample": "Random sample"} if view.get("sample") and view.page == "review" else {}
-    links = []
-    for name, text in chips.items():
-        removed = [name, "change"] if name == "against" else [name]
-        links.append(Link(text, view.href(**dict.fromkeys(removed)), help="Remove"))
-    for name, value in asdict(view.evaluation.options).items():
-        if value != (usual := getattr(Options, name)):
-            text = f"{name.replace('_', ' ').capitalize().replace('Pos ', 'POS-')}: {spell(value)}"
-            links.append(Link(text, view.href(**{name: spell(usual)}), help="Back to the default"))
-    return links + ([Link("Clear all", view.href(**dict.fromkeys(chips)))] if len(chips) > 1 else [])
+ROUTES = [Route("/slots/{page:path}", _slots)]

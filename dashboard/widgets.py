@@ -15,10 +15,10 @@ from .view import Change, View
 MAX_NAME = 60
 
 
-def show(*blocks: Markup) -> None:
+def show(*blocks: Markup, slot: str = "") -> None:
     """Users' text goes through here, never through Streamlit's Markdown."""
     if any(blocks):
-        st.html(Markup('<div class="mr">{}</div>').format(Markup("").join(blocks)))
+        st.html(Markup('<div class="mr" data-slot="{}">{}</div>').format(slot, Markup("").join(blocks)))
 
 
 def problem(message: object) -> None:
@@ -37,7 +37,7 @@ def show_panel(panel: Panel) -> None:
             waiting = [part("fold", f"{block.title}, as a table", block.table)]
         else:
             waiting.append(block)
-    show(*waiting)
+    show(*waiting, slot="panel" if len(waiting) > len(panel.blocks) else "")
 
 
 def update(view: View, /, **changes: Change) -> None:

@@ -57,6 +57,8 @@ def positions(values: Any, among: Any) -> Ints:
 
 def pick(values: Any, at: Ints) -> pd.Series:
     """The text at these positions; -1 gives an empty string."""
+    if at.min(initial=0) >= 0:
+        return strings(arrow(values).take(at))
     return strings(arrow(values).take(pa.array(at, mask=at < 0)).fill_null(""))
 
 
@@ -77,6 +79,24 @@ def per_row(function: Callable[..., Any], *columns: Any, dtype: Any) -> NDArray[
         ]
         out[part] = np.fromiter(map(function, *cells), dtype, len(cells[0]))
     return out
+
+
+def substrings(texts: Any, starts: Ints, ends: Ints) -> pd.Series:
+    """`text[start:end]` of each row, with no Python object made. A negative offset counts as 0."""
+    array, parts = arrow(texts), [arrow([])]
+    for at in range(0, len(array), BATCH):
+        batch, part = array[at : at + BATCH], slice(at, at + BATCH)
+        _, offsets, data = batch.buffers()
+        edges = np.frombuffer(offsets, np.int64)[batch.offset :][: len(batch) + 1]
+        # UTF-8's continuation bytes are what sets a character's place apart from its byte's.
+        extra = np.flatnonzero(np.frombuffer(data, np.int8)[edges[0] : edges[-1]] < -64) + edges[0]
+        edges = edges - np.searchsorted(extra, edges)
+        low = np.clip(edges[:-1] + starts[part], edges[:-1], edges[1:])
+        cuts = np.column_stack([low, np.clip(edges[:-1] + ends[part], low, edges[1:])]).ravel()
+        cuts += np.searchsorted(extra - np.arange(len(extra)), cuts, side="right")
+        pieces = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), data)
+        parts.append(pieces.take(np.arange(0, len(cuts), 2)))
+    return strings(pa.concat_arrays(parts))
 
 
 def tidy(cells: pd.Series) -> pd.Series:

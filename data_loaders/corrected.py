@@ -89,7 +89,7 @@ def _rewrite(table: Table, edits: Edits) -> bytes:
         return _workbook(data, table.sheet, at)
     if table.container == "Parquet":
         return _parquet(data, at)
-    text = decode(data, table.name)[0]
+    text = decode(data, table.name)
     if table.dialect is None:
         return _json(text, table, edits)
     return (("\ufeff" if data.startswith(b"\xef\xbb\xbf") else "") + _delimited(text, table, at)).encode()
@@ -181,7 +181,7 @@ def _parquet(data: bytes, at: dict[tuple[int, int], str]) -> bytes:
 
 
 def _key_file(table: Table, answers: Mapping[str, str]) -> bytes:
-    text = io.StringIO(decode(table.source.read(), table.name)[0], newline="").readlines()
+    text = io.StringIO(decode(table.source.read(), table.name), newline="").readlines()
     separator = table.dialect.separator if table.dialect else " "
     for number, name in zip(table.rows, split_keys(table)[1], strict=True):
         if name in answers:

@@ -18,7 +18,7 @@ from .problems import MisreadError, quote
 SEPARATORS = "\t,;"
 WHOLE_LINES = "\x1f"
 HEAD = 40
-MAX_CELL = 1 << 24
+MAX_CELL = 1 << 22
 csv.field_size_limit(MAX_CELL)
 
 
@@ -62,7 +62,8 @@ def _well_quoted(data: bytes, separator: str) -> bool:
     # In a tab file, a stray quote that closes some rows later must not swallow those rows.
     inside = r'(?:[^"\t]|""|\n\t+)*"|"(?:[^"\r\n]|"")*' if separator == "\t" else r'(?:[^"]|"")*'
     cell = rf'(?:"{inside}" *|[^"{separator}\r\n][^{separator}\r\n]*)?'
-    whole = pa.array([data], pa.large_binary())
+    buffers = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
     return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[{separator}\r\n]{cell})*\z")[0].as_py())
 
 
@@ -81,9 +82,9 @@ def _layout(lines: list[str], known: Set[str]) -> tuple[str, int, bool]:
     return separator, skip, False
 
 
-def read_delimited(text: str, name: str, known: Set[str], quotes: bool = True) -> tuple[pa.Table, Dialect]:
+def read_delimited(data: bytes, name: str, known: Set[str], quotes: bool = True) -> tuple[pa.Table, Dialect]:
     """Every line from the header down, blank ones too, so that rows can be traced to their lines."""
-    lines = re.split(r"\r\n|\r|\n", text[: 1 << 20], maxsplit=HEAD)[:HEAD]
+    lines = re.split(r"\r\n|\r|\n", data[: 1 << 20].decode(errors="ignore"), maxsplit=HEAD)[:HEAD]
     separator, skip, headed = _layout(lines, known)
     whole_lines = separator == " "
     if (
@@ -91,8 +92,7 @@ def read_delimited(text: str, name: str, known: Set[str], quotes: bool = True) -
         and separator != "\t"
         and all(c.startswith(" ") for c in lines[skip].split(separator)[1:] or [""])
     ):
-        text = re.sub(rf'("(?:[^"]|"")*")|({separator}) +', r"\1\2", text)
-    data = text.encode(errors="replace")
+        data = re.sub(rb'("(?:[^"]|"")*")|(%s) +' % separator.encode(), rb"\1\2", data)
     quoted = quotes and not whole_lines and (b'"' not in data or _well_quoted(data, separator))
     # Nothing but a separator is written as a tab, so with no header the widest line counts.
     measured = lines[skip:] if separator == "\t" and not headed else [lines[skip]]
@@ -100,7 +100,7 @@ def read_delimited(text: str, name: str, known: Set[str], quotes: bool = True) -
     dialect = Dialect(separator, quoted, skip, headed, max(width, 1))
     grid = _parse(data, name, dialect)
     if quotes and not quoted and separator in ",;":
-        _refuse_open_quote(text, name, separator)
+        _refuse_open_quote(data.decode(), name, separator)
     return grid, dialect
 
 

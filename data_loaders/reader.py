@@ -13,7 +13,7 @@ from .arrays import strings
 from .columns import KNOWN, Columns, fold
 from .delimited import HEAD, find_header, read_delimited
 from .problems import MisreadError, Notice, quote
-from .sources import Source, decode
+from .sources import Source, to_utf8
 from .table import Table
 
 
@@ -36,21 +36,20 @@ def read(source: Source, columns: Columns, quotes: bool = True) -> Table | Xml:
         return _workbook(source, columns, data, known)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise MisreadError(f"{source.name} is an old or locked Excel file. Save it as xlsx or CSV.")
-    text, notices = decode(data, source.name)
-    del data
-    if not text or text.isspace():
+    data, notices = to_utf8(data, source.name)
+    if not data or data.isspace():
         raise MisreadError(f"{source.name} is empty. Write or export it again.")
-    if re.match(r"\s*<[?!a-zA-Z]", text):
-        return Xml(source, text, notices)
-    if fence := re.match(r"\s*(?:```[^\r\n]*|//.*[\r\n]+(?=\s*[\[{]))", text):
-        raise MisreadError(f"{source.name}, line 1: {quote(fence[0])} is not data. Remove such lines.")
-    if re.match(r"\s*[\[{]", text):
-        records, lines = containers.json_records(text, source.name)
-        table = Table.of(
-            source, columns, "JSON Lines" if lines else "JSON", *containers.from_records(records), lines
-        )
+    if re.match(rb"\s*<[?!a-zA-Z]", data):
+        return Xml(source, data.decode(), notices)
+    if fence := re.match(rb"\s*(?:```[^\r\n]*|//.*[\r\n]+(?=\s*[\[{]))", data):
+        line = quote(fence[0].decode())
+        raise MisreadError(f"{source.name}, line 1: {line} is not data. Remove such lines.")
+    if re.match(rb"\s*[\[{]", data):
+        records, lines = containers.json_records(data.decode(), source.name)
+        kind = "JSON Lines" if lines else "JSON"
+        table = Table.of(source, columns, kind, *containers.from_records(records), lines)
     else:
-        table = _delimited(source, columns, text, known, quotes)
+        table = _delimited(source, columns, data, known, quotes)
     table.notices += notices
     return table
 
@@ -76,9 +75,9 @@ def preview(source: Source) -> tuple[list[str], list[list[str]]]:
     return (head, rows[:3]) if table.headed else ([cell.strip() for cell in rows[0]], rows[1:])
 
 
-def _delimited(source: Source, columns: Columns, text: str, known: Set[str], quotes: bool) -> Table:
+def _delimited(source: Source, columns: Columns, data: bytes, known: Set[str], quotes: bool) -> Table:
     try:
-        grid, dialect = read_delimited(text, source.name, known, quotes)
+        grid, dialect = read_delimited(data, source.name, known, quotes)
     except pa.ArrowInvalid:
         raise MisreadError(f"{source.name} has a line too long for a table. Check that it is one.") from None
     kind = {"\t": "TSV", " ": "text"}.get(dialect.separator, "CSV")

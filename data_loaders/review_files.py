@@ -34,7 +34,7 @@ def read_events(source: Source) -> list[Event] | None:
     if not re.match(rb'[^\n]*"misread"\s*:', data):
         return None
     events = []
-    for number, line in enumerate(decode(data, source.name)[0].split("\n"), 1):
+    for number, line in enumerate(decode(data, source.name).split("\n"), 1):
         if not line.strip():
             continue
         try:

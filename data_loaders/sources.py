@@ -1,5 +1,6 @@
 """Where input comes from, and how its bytes become text."""
 
+import codecs
 import gzip
 import hashlib
 import io
@@ -104,15 +105,20 @@ class Source:
             raise MisreadError(f"{self.name} is a damaged gzip file ({error}). Pack it again.") from None
 
 
-def decode(data: bytes, name: str) -> tuple[str, list[Notice]]:
-    """The text of a file, and a notice if it is in a legacy encoding."""
+def to_utf8(data: bytes, name: str) -> tuple[bytes, list[Notice]]:
+    """A text file as UTF-8, which Arrow reads without a copy, and a notice if it was in a legacy encoding."""
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     # They come best first, but by tidiness, which puts cp1252 ahead of valid UTF-8 such as "Łódź" or "≥".
     match = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if match is None:
         raise MisreadError(f"{name} is not text in an encoding that misread knows. Save it as UTF-8.")
     message = f"{name} was read as {match.encoding}. If its text looks wrong, save it as UTF-8."
-    return str(match), [] if match.encoding.startswith(("utf", "ascii")) else [Notice("encoding", 1, message)]
+    utf8 = data.removeprefix(codecs.BOM_UTF8) if match.encoding == "utf_8" else str(match).encode()
+    return utf8, [] if match.encoding.startswith("utf") else [Notice("encoding", 1, message)]
+
+
+def decode(data: bytes, name: str) -> str:
+    return to_utf8(data, name)[0].decode(errors="replace")
 
 
 def check_systems(count: int) -> None:

@@ -1,15 +1,16 @@
 """What is known of a GAP example from the gold file alone."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
 
-from ...data_loaders.arrays import Ints, Mask, per_distinct, per_row, strings
+from ...data_loaders.arrays import Ints, Mask, arrow, per_distinct, positions, strings, substrings
 from ...data_loaders.gap.gold import GapGold
 from ...data_loaders.table import keyword
-from ..facets import Column, Facet, from_bins, from_text
+from ..facets import Column, Facet, from_bins, from_text, yes_no
 from ..memo import remembered
 from ..options import Options
 from .alignment import folded_candidates
@@ -18,29 +19,8 @@ GENDERS = ("masculine", "feminine", "other")
 PRONOUNS = dict.fromkeys(["he", "him", "his", "himself"], 0) | dict.fromkeys(
     ["she", "her", "hers", "herself"], 1
 )
-NOT_ENDS = "".join(
-    rf"(?<!\b{word}\.)"
-    for word in [
-        "[A-Z]",
-        "Mr",
-        "Mrs",
-        "Ms",
-        "Dr",
-        "St",
-        "Jr",
-        "Sr",
-        "Lt",
-        "Col",
-        "Gen",
-        "Sgt",
-        "Capt",
-        "Rev",
-        "Prof",
-        "No",
-        "vs",
-    ]
-)
-SENTENCE_END = re.compile(rf"""[.!?]{NOT_ENDS}["'”’)\]]*\s+["'`“‘(]*[^\Wa-z]|[。！？]""")
+TITLES = "[A-Z]|Mr|Mrs|Ms|Dr|St|Jr|Sr|Lt|Col|Gen|Sgt|Capt|Rev|Prof|No|vs"
+SENTENCE_END = r"""[.!?]["'”’)\]]*\s+["'`“‘(]*[\p{Lu}\p{Lo}\pN]|[。！？]"""
 
 
 @remembered(1)
@@ -87,28 +67,29 @@ def _cataphora(gold: GapGold) -> Column:
 def _distance(gold: GapGold) -> Column:
     start, end, known = _between(gold, gold_spans(gold))
     # With a letter from either end, a comma or a possessive stays with its word.
-    text = gold.examples["text"]
-    words = per_row(lambda text, a, b: len(text[a:b].split()), text, start - 1, end + 1, dtype=int) - 2
-    codes, values = from_bins(words.clip(0), [0, 6, 11, 21], "")
+    between = pc.ascii_split_whitespace(arrow(substrings(gold.examples["text"], start - 1, end + 1)))
+    codes, values = from_bins((pc.list_value_length(between).to_numpy() - 2).clip(0), [0, 6, 11, 21], "")
     return _placed(gold, (codes, values[:-1]), known)
 
 
 def _same_sentence(gold: GapGold) -> Column:
     start, end, known = _between(gold, gold_spans(gold))
-    ends = per_row(
-        lambda text, a, b: bool(SENTENCE_END.search(text, a, b + 1)),
-        gold.examples["text"],
-        start,
-        end,
-        dtype=bool,
-    )
+    between = substrings(gold.examples["text"], start, end + 1)
+    titled = between.str.contains(rf"\b(?:{TITLES})\.")
+    between[titled] = between[titled].str.replace(rf"\b(?:{TITLES})\.", "X", regex=True)
+    ends = pc.match_substring_regex(arrow(between), SENTENCE_END).to_numpy(zero_copy_only=False)
     return _placed(gold, (ends, ["yes", "no"]), known)
 
 
 def _names_overlap(gold: GapGold) -> Column:
-    return per_row(
-        lambda a, b: set(a.split()).isdisjoint(b.split()), *folded_candidates(gold), dtype=np.int8
-    ), ["yes", "no"]
+    a, b = (pc.split_pattern(arrow(names), " ") for names in folded_candidates(gold))
+    rows, words = pc.list_parent_indices(a).to_numpy(), a.flatten()
+    own, other = (
+        pc.list_parent_indices(side).to_numpy() * (len(words) + 1) + positions(side.flatten(), words) + 1
+        for side in (a, b)
+    )
+    shared = pd.Index(own).isin(other) & (strings(words) != "").to_numpy()
+    return yes_no(np.bincount(rows[shared], minlength=len(gold)) > 0)
 
 
 def _gold(gold: GapGold) -> Column:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...data_loaders import cache as tables
-from ...data_loaders.arrays import per_row, positions, strings
+from ...data_loaders.arrays import positions, substrings
 from ...data_loaders.downloads import SPACY_MODEL
 from ...data_loaders.gap.answers import Names
 from ...data_loaders.gap.gold import GapGold
@@ -118,7 +118,7 @@ def baseline_system(gold: GapGold, parsed: pd.DataFrame, name: str, gold_mention
     if gold_mentions and gold.one_name:
         raise MisreadError("Gold mentions need a gold file with the two candidates A and B.")
     start, end = (parsed[f"{name} {gold_mentions} {side}"].to_numpy() for side in ("start", "end"))
-    names = strings(per_row(lambda text, a, b: text[a:b], gold.examples["text"], start, end, dtype=object))
+    names = substrings(gold.examples["text"], start, end)
     settings = [
         label
         for label, on in (("gold mentions", gold_mentions), ("page context", name.endswith("-url")))

@@ -1,20 +1,48 @@
 // Links are real links, so they can be copied or opened in a tab. A plain click follows one without a reload:
 // Streamlit reruns on a history event with whatever the URL then says, as it does for the Back button.
 
+const QUICK_MS = 100;
+let asked = {};
+
+const slot = (name) => document.querySelector(`[data-slot=${name}]`);
+
+// Within a page, a view that is plain HTML is fetched directly, from the moment the mouse goes down.
+function ask(href) {
+  const url = new URL(href, location);
+  if (url.pathname !== location.pathname || url.searchParams.has("open") || !slot("panel")) return {};
+  if (asked.href !== url.href || performance.now() - asked.time > 500) {
+    const slots = fetch(`./slots/${url.pathname.split("/").pop()}${url.search}`).then((reply) => reply.json());
+    asked = { href: url.href, time: performance.now(), slots: slots.catch(() => ({})) };
+  }
+  return asked.slots;
+}
+
+// A slow view is left to the rerun, which shows progress.
+async function draw(slots) {
+  const href = location.href;
+  const ready = Object.entries(await Promise.race([slots, new Promise((late) => setTimeout(late, QUICK_MS, {}))]));
+  if (href !== location.href || !ready.length || !slot("panel")) return;
+  // The server's templates have escaped every piece of text in these.
+  for (const [name, html] of ready) slot(name).innerHTML = html;
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+}
+
 async function follow(link, href) {
   await window.misreadSaved?.();
-  const stay = link.closest("[data-stay]");
-  history.pushState({}, "", href);
-  dispatchEvent(new PopStateEvent("popstate"));
-  if (!stay) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+  const slots = ask(href);
+  if (!link.closest("[data-stay]")) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   if (link.matches(":focus-visible")) keepFocus(link);
+  history.pushState({}, "", href);
+  await draw(slots);
+  asked = {};
+  dispatchEvent(new PopStateEvent("popstate"));
 }
 
 // The rerun replaces the link, which would send a keyboard user back to the top.
 function keepFocus(link) {
   const group = link.closest("[aria-label]")?.getAttribute("aria-label");
   const observer = new MutationObserver(() => {
-    if (link.isConnected || document.activeElement !== document.body) return;
+    if (document.activeElement !== document.body) return;
     const links = document.querySelectorAll(`.mr [aria-label="${CSS.escape(group ?? "")}"] a`);
     [...links].find((other) => other.textContent === link.textContent)?.focus({ preventScroll: true });
   });
@@ -22,11 +50,13 @@ function keepFocus(link) {
   setTimeout(() => observer.disconnect(), 3000);
 }
 
-function onClick(event) {
+function onMouse(event) {
   const link = event.target.closest?.('.mr a[href^="./"]');
-  if (!link || event.ctrlKey || event.metaKey || (event.shiftKey && !link.dataset.also)) return;
+  if (!link || event.button || event.ctrlKey || event.metaKey || (event.shiftKey && !link.dataset.also)) return;
+  const href = event.shiftKey ? link.dataset.also : link.href;
+  if (event.type === "mousedown") return ask(href);
   event.preventDefault();
-  follow(link, event.shiftKey ? link.dataset.also : link.href);
+  follow(link, href);
 }
 
 // Each point of a chart carries the link to its examples.
@@ -46,7 +76,10 @@ function onKey(event) {
 export default function () {
   if (window.misreadLinks) return;
   window.misreadLinks = true;
-  document.addEventListener("click", onClick);
+  document.addEventListener("mousedown", onMouse);
+  document.addEventListener("click", onMouse);
+  // Streamlit redraws only what it thinks has changed, so going Back must undo a direct drawing too.
+  addEventListener("popstate", (event) => event.isTrusted && draw(ask(location.href)));
   document.addEventListener("pointerover", onPointer);
   document.addEventListener("keydown", onKey);
 }

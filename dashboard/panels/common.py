@@ -42,7 +42,7 @@ def notices(view: View, systems: Iterable[str]) -> Markup:
     said = view.evaluation.gold.notices + [
         n for name in systems for n in view.evaluation.system_notices(name)
     ]
-    # Many systems' notices would push the scores off the screen, so those of the others fold, under their names.
+    # Many systems' notices would push the scores off the screen, so the other systems' are folded.
     others = [
         n for n in said if n.system not in (None, view.system) and len(said) > 3 and view.page != "data"
     ]

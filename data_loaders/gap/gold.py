@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints, Mask, blanks, per_distinct, per_row
+from ..arrays import Ints, Mask, blanks, per_distinct, per_row, pick, substrings
 from ..matching import examples_of, first_rows, ids_of
 from ..model import Gold
 from ..problems import MisreadError
@@ -109,12 +109,12 @@ def is_neither(names: pd.Series) -> Mask:
 def locate(text: pd.Series, words: pd.Series, offsets: Ints) -> tuple[Ints, Mask]:
     """Where each word starts, and which of the offsets given do not point at it."""
     given = offsets >= 0
-    right = given & per_row(str.startswith, text, words, offsets, dtype=bool) if given.any() else given
+    right = given & (substrings(text, offsets, offsets + words.str.len().to_numpy()) == words).to_numpy()
     near = np.flatnonzero(given & ~right)
-    right[near] = per_row(_points_at, text.iloc[near], words.iloc[near], offsets[near], dtype=bool)
+    right[near] = per_row(_points_at, pick(text, near), pick(words, near), offsets[near], dtype=bool)
     starts = np.where(right, offsets, -1)
     lost = np.flatnonzero(~right & (words != "").to_numpy())
-    starts[lost] = per_row(find_once, text.iloc[lost], words.iloc[lost], dtype=int)
+    starts[lost] = per_row(find_once, pick(text, lost), pick(words, lost), dtype=int)
     return starts, given & ~right
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Ints, Mask, arrow, per_row, strings
+from ..arrays import Ints, Mask, arrow, per_row, strings, substrings
 from ..gap.gold import find_once
 
 Span = tuple[int, int]
@@ -54,7 +54,7 @@ def by_markers(sentences: pd.Series, words: pd.Series) -> tuple[pd.DataFrame, di
 
 def by_offsets(sentences: pd.Series, words: pd.Series, start: Ints, end: Ints) -> tuple[pd.DataFrame, Mask]:
     """As `by_markers`, from [start, end); and the rows whose offsets miss their word."""
-    target = strings(per_row(lambda text, a, b: text[a:b], sentences, start, end, dtype=object))
+    target = substrings(sentences, start, end)
     wrong = (end > sentences.str.len().to_numpy()) | ~per_row(_fits, sentences, words, start, end, dtype=bool)
     found = per_row(find_once, sentences[wrong], words[wrong], dtype=int)
     start, end = start.copy(), end.copy()
