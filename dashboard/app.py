@@ -3,6 +3,7 @@
 import streamlit as st
 
 from misread.dashboard.guard import middleware
-from misread.dashboard.shell import ROUTES, run
+from misread.dashboard.routes import routes
+from misread.dashboard.shell import LIBRARY, run
 
-app = st.App(run, routes=ROUTES, middleware=middleware(token=None))
+app = st.App(run, routes=routes(LIBRARY), middleware=middleware(token=None))

@@ -101,6 +101,11 @@ class Library:
         return Store.of(self.workspace)
 
     @cached_property
+    def workspace_id(self) -> str:
+        """Keeps a browser from sending one workspace's waiting actions to another at the same address."""
+        return hashlib.sha256(bytes(self.workspace)).hexdigest()[:12]
+
+    @cached_property
     def default(self) -> str:
         if self.served is None:
             return self.first

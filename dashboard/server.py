@@ -52,6 +52,7 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
     import streamlit as st
 
     from . import shell
+    from .routes import routes
 
     with contextlib.suppress(TimeoutError):
         loading.result(timeout=0.2)
@@ -64,7 +65,9 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
         )
         if browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        loading.add_done_callback(lambda _: loading.exception() and signal.raise_signal(signal.SIGINT))
+        loading.add_done_callback(
+            lambda _: signal.raise_signal(signal.SIGINT) if loading.exception() else None
+        )
         yield
 
     config = dict(
@@ -80,7 +83,7 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
     config["server.allowedHosts"] = ["*"] if token else [*config["server.allowedHosts"], name]
     shell.LIBRARY = library
     try:
-        st.App(shell.run, routes=shell.ROUTES, middleware=middleware(token), lifespan=announce).run(
+        st.App(shell.run, routes=routes(library), middleware=middleware(token), lifespan=announce).run(
             config=config
         )
     finally:

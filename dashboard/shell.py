@@ -1,17 +1,13 @@
 """The frame of every page: the URL becomes a view, and the view gets its navigation, sidebar and content."""
 
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import JSONResponse
-from starlette.routing import Route
 
 from ..data_loaders.problems import MisreadError
 from .library import Library
-from .markup import Chart, Link, asset, part
+from .markup import Link, asset, part
 from .navigation import top
 from .pages import data, dialogs, findings, review, waiting
 from .panels import index
@@ -25,7 +21,7 @@ LIBRARY = Library()
 
 @cache
 def _script() -> Any:
-    return st.components.v2.component("misread_shell", js=asset("shell.js"))
+    return st.components.v2.component("misread_shell", js=asset("outbox.js") + asset("shell.js"))
 
 
 def run() -> None:
@@ -38,7 +34,7 @@ def run() -> None:
         f"{current.title} · misread", asset("icon.svg"), layout="wide", initial_sidebar_state=270
     )
     st.html(f"<style>{asset('page.css')}{asset('shell.css')}</style>")
-    _script()(key="shell")
+    _script()(key="shell", data=LIBRARY.workspace_id)
     current.run()
 
 
@@ -49,7 +45,7 @@ def _page(name: str) -> None:
             view = View.of(LIBRARY, name, query)
     except MisreadError as error:
         show(part("note", str(error), [Link("Try again", link(name, query))], "problem"))
-        data.upload(LIBRARY)
+        data.upload(LIBRARY, None)
         data.choose(LIBRARY, None)
         return
     if name == "findings" and view.get("pin") and view.reviews.pins:
@@ -70,21 +66,9 @@ def _page(name: str) -> None:
 def _content(view: View) -> None:
     with st.spinner("Working…"):
         panel = index.panel(view)
+    if panel or view.page != "review":
+        review.close_queue()
     if panel:
         show_panel(panel)
     else:
         {"data": data.page, "review": review.page, "findings": findings.page}[view.page](view)
-
-
-def _slots(request: Request) -> JSONResponse:
-    """A view that is plain HTML, by slot. The browser draws it at once, some frames before a rerun would."""
-    page, slots = request.path_params["page"] or HOME, {}
-    query = {key: request.query_params.getlist(key) for key in request.query_params}
-    with suppress(MisreadError):
-        if page in index.TITLES and (panel := index.panel(view := View.of(LIBRARY, page, query))):
-            plain = not any(isinstance(block, Chart) for block in panel.blocks)
-            slots = {"top": top(view), "panel": part("lead", panel.lead) + panel.static()} if plain else {}
-    return JSONResponse(slots, headers={"cache-control": "no-store"})
-
-
-ROUTES = [Route("/slots/{page:path}", _slots)]

@@ -27,7 +27,7 @@ def sidebar(view: View) -> None:
     show(part("brand", Link(view.title, view.href("data"), help="Change the data"), about))
     if not view.system:
         return
-    if len(evaluation.systems) > 1:
+    if len(evaluation.systems) > 1 and not (view.page == "review" and view.get("sample")):
         st.selectbox("System", list(evaluation.systems), **bound(view, "system", view.system))
     if not index.is_filtered(view):
         return

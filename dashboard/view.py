@@ -66,6 +66,12 @@ class View:
             reviews = Reviews(gold, [])
             warnings.append(str(error))
         view = cls(library, page, query, evaluation, reviews, parsing, warnings)
+        if "tag" in query:
+            query["tag"] = tuple(map(reviews.current_name, query["tag"]))
+        if page == "review" and (sample := reviews.samples.get(view.get("sample"))):
+            # A sample's examples and system were chosen when it was drawn.
+            view.query = {name: query[name] for name in query if name in (*CARRIED, *LOCAL)}
+            view.query |= {"system": (sample["system"],)} if sample["system"] in evaluation.systems else {}
         view._drop_unknown()
         return view
 

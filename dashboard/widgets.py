@@ -61,11 +61,11 @@ def reviewer() -> str:
     )
 
 
-def ask_name(then: Callable[[], None] = lambda: None) -> None:
+def ask_name(view: View, then: Callable[[], None] = lambda: None) -> None:
     with st.form("name", border=False, width=400):
         name = st.text_input("Your name", max_chars=MAX_NAME)
         if st.form_submit_button("Start", type="primary") and name.strip():
-            st.session_state["reviewer"] = " ".join(name.split())
+            st.session_state["reviewer"] = view.reviews.known_author(" ".join(name.split()))
             then()
             st.rerun()
 

@@ -28,13 +28,14 @@ SCHEMA = [
 ]
 FIELDS = "uid, time, author, task, kind, subject, answer, value"
 
-# What each kind of event holds. The first five have an example's content hash as their subject.
+# What each kind of event holds. The first six have an example's content hash as their subject.
 KINDS: dict[str, type[Any]] = {
     "tags": list,
     "note": str,
     "gold": str,
     "settled-tags": list,
     "settled-gold": str,
+    "unsettled": str,
     "position": str,
     "tag": dict,
     "sample": dict,

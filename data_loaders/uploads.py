@@ -77,6 +77,21 @@ def as_files(sources: Sequence[Source], roles: Sequence[str], columns: Columns) 
     return Files(predictions=tuple(by_role["predictions"]), columns=tuple(columns.items()), **one)
 
 
+def added_to(files: Files, sources: Sequence[Source], roles: Sequence[str]) -> list[tuple[Source, str]]:
+    """A data set's files and new ones, which replace any of the same name or sole role."""
+    own = [
+        (files.gold, "gold"),
+        (files.key, "gold_key"),
+        (files.inventory, "inventory"),
+        (files.train, "train"),
+    ]
+    own = [(source, role) for source, role in own if role not in roles]
+    own += [(source, "predictions") for source in files.predictions]
+    names = {source.name for source in sources}
+    kept = [(s, role) for s, role in own if s and s.name not in names and s.path and s.path.is_file()]
+    return [*kept, *zip(sources, roles, strict=True)]
+
+
 def keep(workspace: Path, sources: Sequence[Source], roles: Sequence[str], columns: Columns) -> str:
     """Store files under their hashes, and return the key that opens them together."""
     entries = [

@@ -14,7 +14,7 @@ from ...data_loaders.store import Event, Store
 from ..evaluation import TASKS
 from ..memo import remembered
 
-ABOUT_EXAMPLES = ("tags", "note", "gold", "settled-tags", "settled-gold")
+ABOUT_EXAMPLES = ("tags", "note", "gold", "settled-tags", "settled-gold", "unsettled")
 MAX_NAME = 60
 
 
@@ -49,6 +49,9 @@ class Reviews:
         for event in events:
             self._by_author[event.kind, event.subject, event.answer][event.author] = event.value
             self.latest[event.kind][event.subject, event.answer] = event.value
+            if event.kind == "unsettled":
+                self.latest["settled-tags"].pop((event.subject, event.answer), None)
+                self.latest["settled-gold"].pop((event.subject, ""), None)
 
     def said(self, kind: str, subject: str, answer: str = "") -> dict[str, Any]:
         """Each author's last value."""
@@ -68,6 +71,17 @@ class Reviews:
         tags |= {tag: Tag(v["name"], v["help"], v["retired"]) for tag, v in self.records("tag").items()}
         used = (tag for event in self.events if event.kind.endswith("tags") for tag in event.value)
         return tags | {tag: Tag(tag, "") for tag in used if tag not in tags}
+
+    def current_name(self, name: str) -> str:
+        """What the tag that had this name is called now, so that links and pins outlive a renaming."""
+        ids = {tag: tag for tag in self.codebook}
+        ids |= {event.value["name"]: event.subject for event in self.events if event.kind == "tag"}
+        ids |= {tag.name: key for key, tag in self.codebook.items()}
+        return self.codebook[ids[name]].name if name in ids else name
+
+    def known_author(self, name: str) -> str:
+        """A name as it was first spelled here, so that a capital does not make two reviewers of one."""
+        return next((e.author for e in self.events if e.author.casefold() == name.casefold()), name)
 
     def edit_tags(self, author: str, changed: Mapping[str | None, Tag]) -> list[Event]:
         """The events that change tags by id, and add the one under None."""

@@ -14,6 +14,7 @@ from ..memo import remembered
 from ..metrics import Estimate, ratio
 from ..selection import Selection
 from .log import Coding, Reviews
+from .queues import sample_rows
 
 STATUSES = ("unreviewed", "reviewed", "disputed", "adjudicated")
 ALL = ("", "all")
@@ -141,11 +142,14 @@ def causes(reviews: Reviews, evaluation: Evaluation, system: str, rows: Ints) ->
     table = pd.DataFrame(
         [[sum(name in view for view in own) / len(own) for name in names] for own in views], coded, names
     )
-    keys = set(reviews.gold.keys(coded))
-    sample = next(
-        (name for name, s in reviews.samples.items() if s["system"] == system and keys <= set(s["examples"])),
-        None,
+    # Errors coded from a sample lie at its start, give or take a few skipped. Errors picked by hand do not.
+    starts = (
+        (name, (drawn := sample_rows(reviews, name))[np.isin(drawn, rows)][: 2 * len(coded)])
+        for name, sample in reviews.samples.items()
+        if sample["system"] == system
     )
+    keys = set(reviews.gold.keys(coded))
+    sample = next((name for name, start in starts if keys <= set(reviews.gold.keys(start))), None)
     facets = [
         facet for name in evaluation.task.main_facets if (facet := evaluation.example_facets[name]).values
     ]

@@ -12,44 +12,63 @@ class Desk {
     this.cards = new Map();
     this.done = new Set(data.done);
     this.history = [];
-    this.outbox = new Outbox(data.workspace, () => this.drawStatus());
-    const left = this.outbox.pending.findLast((entry) => entry.kind === "position" && entry.subject === data.queue);
-    this.place = Math.min(left?.place ?? data.place, data.size - 1);
-    this.unsent = [...this.outbox.pending];
+    this.outbox = Outbox.of(data.workspace);
+    // Actions that the server may not have had when it made a card: from before a reload, or from another tab.
+    this.news = [...this.outbox.justSaved, ...this.outbox.pending];
+    const left = this.news.findLast((entry) => entry.kind === "position" && entry.subject === data.queue);
+    this.place = Math.min(data.linked ? data.place : (left?.place ?? data.place), data.size - 1);
+    this.address = location.pathname;
     this.listeners = new AbortController();
     const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.listeners.signal });
+    const { note, choices, typed } = this.parts;
     on(document, "keydown", (event) => this.onKey(event));
     on(root, "click", (event) => this.onClick(event));
-    on(this.parts.note, "input", () => this.change({ note: this.parts.note.value.toWellFormed() }, false));
-    on(this.parts.note, "focus", () => this.remember());
-    for (const field of [this.parts.choices, this.parts.typed]) {
-      on(field, "change", () => (this.change({ gold: field.value.trim() }), field.blur()));
-    }
-    window.misreadSaved = () => this.outbox.drained();
+    on(window, "storage", (event) => this.onOtherTab(event));
+    on(this.outbox, "change", () => this.drawStatus());
+    on(note, "input", () => this.change({ note: note.value.toWellFormed() }, false));
+    on(note, "focus", () => this.remember());
+    on(typed, "change", () => (this.change({ gold: typed.value.trim().toWellFormed() }), typed.blur()));
+    // Arrow keys change a closed list step by step, so only the mouse leaves it at once.
+    on(choices, "pointerdown", () => (this.byMouse = true));
+    on(choices, "keydown", () => (this.byMouse = false));
+    on(choices, "change", () => (this.change({ gold: choices.value }), this.byMouse && choices.blur()));
+    this.timer = setInterval(() => this.fetchAhead(), 1000);
+    // The keys belong to the desk, not to the filter that opened it.
+    if (document.activeElement?.matches("[data-testid=stSidebar] input")) document.activeElement.blur();
     document.cookie = `misread-reviewer=${encodeURIComponent(data.author)}; max-age=31536000; path=/; samesite=lax`;
+    this.drawStatus();
   }
 
   close() {
     this.listeners.abort();
-    clearInterval(this.outbox.timer);
-    delete window.misreadSaved;
+    clearInterval(this.timer);
   }
 
-  receive(data, send) {
-    this.data = data;
-    this.outbox.send = send;
-    for (const card of data.cards) {
-      if (this.cards.has(card.place)) continue;
+  receive(data, request) {
+    Object.assign(this, { data, request });
+    for (const card of data.cards.filter((card) => !this.cards.has(card.place))) {
       this.cards.set(card.place, card);
-      // What was still pending before a reload is newer than what the server knows.
-      for (const entry of this.unsent) {
-        const field = entry.kind.replace(data.prefix, "");
-        const same = entry.author === data.author && entry.subject === card.key && [card.answer, ""].includes(entry.answer);
-        if (same && field in card.coding) (card.coding[field] = entry.value), this.count(card);
-      }
+      this.news.forEach((entry) => this.apply(entry, card));
+      this.asked = 0;
     }
-    if (data.ack) this.outbox.acknowledge(data.ack);
     this.go(this.wanted ?? this.place, false);
+  }
+
+  apply(entry, card) {
+    const field = entry.kind.replace(this.data.prefix, "");
+    if (entry.kind === "unsettled" && entry.subject === card.key) this.count(Object.assign(card, { settled: false }));
+    const same = entry.author === this.data.author && entry.subject === card.key && [card.answer, ""].includes(entry.answer);
+    if (!same || !entry.kind.startsWith(this.data.prefix) || !(field in card.coding)) return;
+    card.coding[field] = entry.value;
+    card.settled = true;
+    this.count(card);
+  }
+
+  onOtherTab({ key, newValue }) {
+    if (!newValue || !key.startsWith(this.outbox.prefix)) return;
+    this.news.push(JSON.parse(newValue));
+    this.cards.forEach((card) => this.apply(this.news.at(-1), card));
+    this.draw();
   }
 
   get card() {
@@ -63,13 +82,23 @@ class Desk {
     if (this.wanted === null && place !== this.place) {
       this.place = place;
       this.record("position", this.data.queue, "", this.card.key, { place });
+      // The link has done its job: from now on, a reload resumes here.
+      const url = new URL(location);
+      url.searchParams.delete("example");
+      if (url.href !== location.href) history.replaceState({}, "", url);
     }
+    if (moved || this.shown !== this.card) this.draw();
+    this.fetchAhead();
+  }
+
+  fetchAhead() {
+    const place = this.wanted ?? this.place;
     const near = Array.from({ length: AHEAD + 10 }, (_, step) => (step < AHEAD ? place + step : place + AHEAD - step - 1));
     const missing = near.find((at) => at >= 0 && at < this.data.size && !this.cards.has(at));
+    if (missing === undefined || Date.now() - this.asked < PATIENCE_MS || location.pathname !== this.address) return;
+    this.asked = Date.now();
     const first = missing < place ? Math.max(missing - BATCH + 1, 0) : missing;
-    this.outbox.request = missing === undefined ? {} : { cards: [first, first + BATCH] };
-    if (moved || this.shown !== this.card) this.draw();
-    this.outbox.flush();
+    this.request([first, first + BATCH, this.asked]);
   }
 
   record(kind, subject, answer, value, extra = {}) {
@@ -77,7 +106,7 @@ class Desk {
   }
 
   remember() {
-    if (this.card) this.history.push([this.place, structuredClone(this.card.coding)]);
+    if (this.card) this.history.push([this.place, structuredClone(this.card.coding), this.card.settled]);
   }
 
   change(changes, undoable = true) {
@@ -85,25 +114,32 @@ class Desk {
     if (!card) return;
     if (undoable) this.remember();
     Object.assign(card.coding, changes);
-    // An adjudicator's first change settles the whole example.
-    for (const field of data.prefix ? ["tags", "gold"] : Object.keys(changes)) {
+    // An adjudicator's first change settles the example, and its gold too if anyone has questioned that.
+    const settles = data.prefix ? ["tags", ...(card.questioned ? ["gold"] : [])] : [];
+    for (const field of new Set([...settles, ...Object.keys(changes)])) {
       this.record(data.prefix + field, card.key, field === "gold" ? "" : card.answer, card.coding[field]);
     }
+    card.settled = true;
     this.count(card);
     this.draw();
-    this.outbox.flush();
   }
 
-  count({ place, coding }) {
-    if (this.data.prefix || coding.tags.length || coding.note || coding.gold) this.done.add(place);
+  count({ place, coding, settled }) {
+    if (this.data.prefix ? settled : coding.tags.length || coding.note || coding.gold) this.done.add(place);
     else this.done.delete(place);
   }
 
   undo() {
-    const [place, before] = this.history.pop() ?? [];
+    const [place, before, settled] = this.history.pop() ?? [];
     if (!before) return;
     this.go(place);
-    const differs = ([field, value]) => JSON.stringify(value) !== JSON.stringify(this.card.coding[field]);
+    const { card } = this;
+    if (this.data.prefix && !settled) {
+      this.record("unsettled", card.key, card.answer, "");
+      this.count(Object.assign(card, { coding: before, settled }));
+      return this.draw();
+    }
+    const differs = ([field, value]) => JSON.stringify(value) !== JSON.stringify(card.coding[field]);
     this.change(Object.fromEntries(Object.entries(before).filter(differs)), false);
   }
 
@@ -125,7 +161,8 @@ class Desk {
 
   onKey(event) {
     if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target === this.parts.note && event.key === "Escape") return event.target.blur();
+    const leaves = event.key === "Escape" || (event.key === "Enter" && event.target === this.parts.choices);
+    if (leaves && this.root.contains(event.target)) return event.preventDefault(), event.target.blur();
     if (event.target.closest("input, textarea, select, [contenteditable], [role=dialog], [role=listbox]")) return;
     if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
     // The place of a digit key counts, since some layouts need Shift to type it.
@@ -197,6 +234,6 @@ export default function ({ parentElement, data, setStateValue }) {
     root.desk = null;
   }
   root.desk ??= new Desk(root, data);
-  root.desk.receive(data, (batch) => setStateValue("batch", batch));
+  root.desk.receive(data, (range) => setStateValue("wanted", range));
   return () => root.desk.close();
 }

@@ -1,40 +1,44 @@
 // The acknowledged queue. An action is written to localStorage before anything else, goes to the server
-// with one batch in flight, and is forgotten only once the server says that it is on disk.
+// with one batch in flight, and is forgotten only once the server says that it is on disk. There is one
+// queue for the whole tab, so it keeps sending after the reviewer has left the desk.
 
-const RETRY_MS = 2000;
+const RETRY_MS = 1500;
 const PATIENCE_MS = 6000;
+const RECENT_MS = 60000;
 
-class Outbox {
-  constructor(workspace, onChange) {
+class Outbox extends EventTarget {
+  static of(workspace) {
+    return ((window.misreadOutboxes ??= {})[workspace] ??= new Outbox(workspace));
+  }
+
+  constructor(workspace) {
+    super();
+    this.address = `./events/${workspace}`;
     this.prefix = `misread:${workspace}:`;
-    this.onChange = onChange;
-    this.request = {};
     this.flight = null;
     this.error = "";
+    this.justSaved = [];
     const left = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
     this.pending = left.map((key) => JSON.parse(localStorage.getItem(key))).sort((a, b) => a.order - b.order);
     this.order = this.pending.at(-1)?.order ?? 0;
-    this.heard = Date.now();
-    this.timer = setInterval(() => this.retry(), RETRY_MS / 4);
-  }
-
-  static uid() {
-    return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    addEventListener("pagehide", () => this.pending.length && navigator.sendBeacon(this.address, JSON.stringify(this.pending)));
+    this.flush();
   }
 
   add(event) {
     // A value that is replaced before it was ever sent, such as a note being typed, need not be sent.
     const same = (other) => ["author", "kind", "subject", "answer"].every((field) => other[field] === event[field]);
-    this.forget(this.pending.filter((other) => same(other) && !this.flight?.uids.has(other.uid)));
+    this.forget(this.pending.filter((other) => same(other) && !this.flight?.includes(other)));
     this.order = Math.max(this.order + 1, Date.now());
-    const entry = { ...event, uid: Outbox.uid(), order: this.order };
-    if (!this.pending.length) this.heard = Date.now();
+    const uid = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    const entry = { ...event, uid, order: this.order };
     this.pending.push(entry);
     try {
-      localStorage.setItem(this.prefix + entry.uid, JSON.stringify(entry));
+      localStorage.setItem(this.prefix + uid, JSON.stringify(entry));
     } catch {
       // With the browser's storage full, the action still goes to the server from memory.
     }
+    queueMicrotask(() => this.flush());
   }
 
   forget(entries) {
@@ -42,39 +46,39 @@ class Outbox {
     this.pending = this.pending.filter((entry) => !entries.includes(entry));
   }
 
-  flush() {
-    if (!this.flight && (this.pending.length || this.request.cards)) {
-      const id = Outbox.uid();
-      this.flight = { id, uids: new Set(this.pending.map((entry) => entry.uid)), sent: Date.now() };
-      this.send({ id, events: this.pending, ...this.request });
-    }
-    this.onChange();
-  }
-
   // Sending again is safe, because the store ignores an action that it already has.
-  retry() {
-    if (this.flight && Date.now() - this.flight.sent > (this.error ? RETRY_MS : PATIENCE_MS)) this.flight = null;
+  async flush() {
+    this.dispatchEvent(new Event("change"));
+    if (this.flight || !this.pending.length) return;
+    this.flight = [...this.pending];
+    try {
+      const request = { method: "POST", body: JSON.stringify(this.flight), signal: AbortSignal.timeout(PATIENCE_MS) };
+      const reply = await fetch(this.address, request);
+      this.error = reply.status === 204 ? "" : (await reply.text()) || "The server refused.";
+    } catch {
+      this.error = "The server does not answer.";
+    }
+    if (this.error) {
+      this.dispatchEvent(new Event("change"));
+      await new Promise((again) => setTimeout(again, RETRY_MS));
+    } else {
+      this.forget(this.flight);
+      // A page that was being made meanwhile does not know of these yet.
+      this.justSaved.push(...this.flight);
+      setTimeout((count) => this.justSaved.splice(0, count), RECENT_MS, this.flight.length);
+    }
+    this.flight = null;
     this.flush();
-  }
-
-  acknowledge({ saved, id, error }) {
-    this.forget(this.pending.filter((entry) => saved.includes(entry.uid)));
-    if (id !== this.flight?.id) return;
-    this.error = error;
-    this.heard = Date.now();
-    if (!error) this.flight = null;
   }
 
   get status() {
     if (!this.pending.length) return ["saved", "Saved"];
-    const kept = "Your work waits in this browser and is sent again.";
-    if (this.error) return ["failed", `Not saved. ${this.error} ${kept}`];
-    if (Date.now() - this.heard > PATIENCE_MS) return ["failed", `Not saved: the server does not answer. ${kept}`];
-    return ["saving", "Saving…"];
+    if (!this.error) return ["saving", "Saving…"];
+    return ["failed", `Not saved. ${this.error} Your review work waits in this browser and is sent again.`];
   }
 
   // Lets a link wait a moment, so that the page it opens includes the last actions.
   async drained() {
-    for (let tries = 0; tries < 60 && this.status[0] === "saving"; tries++) await new Promise((go) => setTimeout(go, 50));
+    for (let tries = 0; tries < 150 && this.status[0] === "saving"; tries++) await new Promise((go) => setTimeout(go, 20));
   }
 }

@@ -3,6 +3,7 @@
 
 const QUICK_MS = 100;
 let asked = {};
+let outbox;
 
 const slot = (name) => document.querySelector(`[data-slot=${name}]`);
 
@@ -28,7 +29,7 @@ async function draw(slots) {
 }
 
 async function follow(link, href) {
-  await window.misreadSaved?.();
+  await outbox.drained();
   const slots = ask(href);
   if (!link.closest("[data-stay]")) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   if (link.matches(":focus-visible")) keepFocus(link);
@@ -73,9 +74,19 @@ function onKey(event) {
   document.querySelector(`.mr .presenting a[data-key="${CSS.escape(event.key)}"]`)?.click();
 }
 
-export default function () {
+// Away from the desk, which has a status of its own, a failed save still shows.
+function warn(banner) {
+  const [state, text] = outbox.status;
+  Object.assign(banner, { textContent: text, hidden: state !== "failed" || Boolean(document.querySelector("[data-desk]")) });
+}
+
+export default function ({ data: workspace }) {
   if (window.misreadLinks) return;
   window.misreadLinks = true;
+  outbox = Outbox.of(workspace);
+  const banner = Object.assign(document.createElement("p"), { className: "unsaved", role: "alert", hidden: true });
+  document.body.append(banner);
+  outbox.addEventListener("change", () => warn(banner));
   document.addEventListener("mousedown", onMouse);
   document.addEventListener("click", onMouse);
   // Streamlit redraws only what it thinks has changed, so going Back must undo a direct drawing too.

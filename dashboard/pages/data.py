@@ -66,13 +66,13 @@ def page(view: View) -> None:
     onward = [Link("Read the errors", view.href("errors")), Link("See the scores", view.href(HOME))]
     recognised = table("Recognised", ["", "File", "Recognised as", number("Errors")], rows)
     show(part("lead", lead), part("note", "", onward, "point-out"))
-    upload(view.library)
+    upload(view.library, view.get("data"))
     show(notices(view, evaluation.systems), recognised)
     choose(view.library, view.get("data"))
 
 
-def upload(library: Library) -> None:
-    _drop_zone(library)
+def upload(library: Library, current: str | None) -> None:
+    _drop_zone(library, current)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Templates:", width="content")
         for name, (label, text) in TEMPLATES.items():
@@ -133,16 +133,18 @@ def download_button(name: str, ready: bool = False) -> None:
             st.rerun()
 
 
-def _drop_zone(library: Library) -> None:
-    label = "Drop a gold file and any prediction files, together or one after another"
+def _drop_zone(library: Library, current: str | None) -> None:
+    label = "Drop a gold file with its predictions, or more predictions for the data that is loaded"
     files = st.file_uploader(label, accept_multiple_files=True)
     if not files:
+        st.session_state["upload-base"] = current
         return
     sources = [Source(file.name, content=file.getvalue()) for file in files]
     batch = "-".join(file.file_id for file in files)
-    # What became of each set of files: its key, or a refusal. Neither is worked out twice.
-    tried: dict[str, str | MisreadError] = st.session_state.setdefault("uploads", {})
+    # What became of the files now in the zone: their key, or a refusal.
+    tried: dict[str, str | MisreadError] = st.session_state.get("uploads", {})
     if batch not in tried:
+        st.session_state["uploads"] = tried = {}
         _load(library, sources, None, {}, batch)
     if isinstance(tried[batch], MisreadError):
         problem(f"{tried[batch]} The data that was loaded is unchanged.")
@@ -163,6 +165,10 @@ def _load(
     try:
         with st.spinner("Reading the files…"):
             roles = roles or uploads.guess_roles(sources)
+            if "gold" not in roles and (base := st.session_state.get("upload-base")):
+                loaded = library.files(base)
+                sources, roles = map(list, zip(*uploads.added_to(loaded, sources, roles), strict=True))
+                columns = dict(loaded.columns) | columns
             load_dataset(uploads.as_files(sources, roles, columns))
             key = st.session_state["uploads"][batch] = uploads.keep(
                 library.workspace, sources, roles, columns

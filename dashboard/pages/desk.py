@@ -1,7 +1,6 @@
-"""The server's half of the review loop: hand out cards, save batches of actions, and acknowledge them."""
+"""The server's half of the review loop: it hands out cards ahead of the reviewer."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
@@ -15,7 +14,6 @@ from ...data_loaders.arrays import Ints
 from ...data_loaders.gap.gold import GapGold
 from ...data_loaders.problems import MisreadError
 from ...data_loaders.review_files import AMBIGUOUS
-from ...data_loaders.store import Event
 from ...data_loaders.wsd.gold import WsdGold
 from ..cards import card
 from ..markup import asset
@@ -24,7 +22,6 @@ from ..view import View
 
 FIRST_CARDS = 50
 MOST_CARDS = 100
-FIELDS = ("author", "task", "kind", "subject", "value", "answer", "uid")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,21 +53,21 @@ def desk(view: View, queue: Queue) -> None:
     ]
     done = np.isin(queue.rows, mine)
     last = reviews.said("position", queue.name).get(queue.author, "")
-    wanted = np.isin(
-        queue.rows, reviews.gold.rows_of([last]).get(last, []) or [-1 if queue.first is None else queue.first]
-    )
+    start_at = reviews.gold.rows_of([last]).get(last, []) if queue.first is None else [queue.first]
+    wanted = np.isin(queue.rows, start_at)
     tags = [(name, tag) for name, tag in reviews.codebook.items() if not tag.retired]
-    identity = f"{queue.name} {queue.author} {view.evaluation.dataset.files.stamp()}"
+    identity = f"{queue.name} {queue.author} {queue.first} {view.evaluation.dataset.files.stamp()}"
     start = {
         # The browser keeps cards by their place, so other examples or other files need a new desk.
         "key": "desk-" + hashlib.sha256(identity.encode() + queue.rows.tobytes()).hexdigest()[:12],
-        "workspace": hashlib.sha256(bytes(view.library.workspace)).hexdigest()[:12],
+        "workspace": view.library.workspace_id,
         "task": reviews.gold.task,
         "queue": queue.name,
         "author": queue.author,
         "prefix": "settled-" if queue.settling else "",
         "size": len(queue.rows),
         "place": int(np.argmax(wanted if wanted.any() else ~done)),
+        "linked": queue.first is not None,
         "done": np.flatnonzero(done).tolist(),
         "tags": [
             {"id": name, "key": str(n % 10) if n <= 10 else f"tag-{n}"} | asdict(tag)
@@ -83,26 +80,14 @@ def desk(view: View, queue: Queue) -> None:
 
 @st.fragment
 def _exchange(view: View, queue: Queue, start: dict[str, Any]) -> None:
-    """Only this part runs again for a batch."""
+    """Only this part runs again when the browser asks for more cards."""
     key = start["key"]
-    batch = (st.session_state.get(key) or {}).get("batch") or {}
-    ack = _save(view, batch) if batch else None
-    places = set(range(*batch["cards"])[:MOST_CARDS]) if batch.get("cards") else set()
+    asked = (st.session_state.get(key) or {}).get("wanted")
+    places = set(range(*asked[:2])[:MOST_CARDS]) if asked else set()
     if st.session_state.pop("desk-fresh", False):
         places |= set(range(start["place"] - 10, start["place"] + FIRST_CARDS))
     cards = _cards(view, queue, sorted(place for place in places if 0 <= place < len(queue.rows)))
-    _component()(key=key, data=start | {"cards": cards, "ack": ack}, on_batch_change=lambda: None)
-
-
-def _save(view: View, batch: Mapping[str, Any]) -> dict[str, Any]:
-    """An action is acknowledged only after its transaction is on disk."""
-    try:
-        events = [Event(**{name: entry[name] for name in FIELDS}) for entry in batch["events"]]
-        if events:
-            view.library.store.append(events)
-    except MisreadError as error:
-        return {"id": batch["id"], "saved": [], "error": str(error)}
-    return {"id": batch["id"], "saved": [event.uid for event in events], "error": ""}
+    _component()(key=key, data=start | {"cards": cards}, on_wanted_change=lambda: None)
 
 
 def _cards(view: View, queue: Queue, places: list[int]) -> list[dict[str, Any]]:
@@ -129,9 +114,15 @@ def _cards(view: View, queue: Queue, places: list[int]) -> list[dict[str, Any]]:
         )
         cards.append(
             {"place": place, "key": key, "answer": answer, "html": str(html), "coding": asdict(coding)}
+            | (_standing(reviews, key, answer) if queue.settling else {})
             | _corrections(gold, row)
         )
     return cards
+
+
+def _standing(reviews: Reviews, key: str, answer: str) -> dict[str, bool]:
+    settled = reviews.settled(key, answer) is not None and key not in reviews.disputed_gold
+    return {"settled": settled, "questioned": any(reviews.said("gold", key).values())}
 
 
 def _agreed(reviews: Reviews, key: str, answer: str, codings: dict[str, Coding]) -> Coding:

@@ -64,16 +64,14 @@ def _sample(view: View) -> None:
 
 
 def _name(view: View) -> None:
-    ask_name(partial(_close, view))
+    ask_name(view, partial(_close, view))
 
 
 def _pin(view: View) -> None:
     row = view.evaluation.gold.row_with(view.get("example"))
-    usual = (
-        f"{index.TITLES[view.page]}: {view.selection.caption(view.facets, 'examples')}"
-        if row is None
-        else view.get("example")
-    )
+    tabs, caption = index.tabs(view), view.selection.caption(view.facets, "examples")
+    usual = index.TITLES[view.page] + f": {tabs[index.tab(view)][0]}" * (view.page != "errors")
+    usual = view.get("example") if row is not None else usual + f" ({caption})" * (caption != "examples")
     with st.form("pin", border=False):
         title, note = st.text_input("Title", placeholder=usual), st.text_area("Note")
         if st.form_submit_button("Pin", type="primary"):

@@ -27,44 +27,49 @@ from .desk import Queue, desk
 
 def page(view: View) -> None:
     tab = index.tab(view)
+    if tab in ("files", "codebook"):
+        close_queue()
     if tab == "files":
         _files(view)
     elif not reviewer():
         about = "Labels are kept under your name. This browser remembers it."
         show(part("lead", "Who is reviewing?"), part("note", about))
         if view.get("open") != "name":
-            ask_name()
+            ask_name(view)
     else:
         {"code": _code, "adjudicate": _adjudicate, "codebook": _codebook}[tab](view)
 
 
+def close_queue() -> None:
+    st.session_state.pop("queue", None)
+
+
 def _frozen(view: View, rows: Callable[[], Ints], settling: bool) -> Queue:
     """A queue keeps its examples while it is open, though labelling may change what its filters select."""
-    query = view.changed(data=None, system=view.system, example=view.get("example"), tab=index.tab(view))
+    query = view.changed(data=None, system=view.system, tab=index.tab(view))
     name = hashlib.sha256(repr(sorted(query.items())).encode()).hexdigest()[:16]
-    evaluation, known, frozen = st.session_state.get("queue", (None, None, None))
-    if evaluation is not view.evaluation or known != name or not len(frozen):
+    first = view.evaluation.gold.row_with(view.get("example"))
+    known, frozen = st.session_state.get("queue", (None, ()))
+    if known != (view.evaluation, name, first) or not len(frozen):
         frozen = rows()
-        st.session_state["queue"] = view.evaluation, name, frozen
-    return Queue(name, frozen, reviewer(), settling, view.evaluation.gold.row_with(view.get("example")))
+        frozen = frozen if first is None or first in frozen else np.insert(frozen, 0, first)
+        st.session_state["queue"] = (view.evaluation, name, first), frozen
+    return Queue(name, frozen, reviewer(), settling, first)
 
 
 def _code(view: View) -> None:
     sample = view.reviews.samples.get(view.get("sample"))
 
-    def rows() -> Ints:
-        listed = sample_rows(view.reviews, view.get("sample")) if sample else view.listed()
-        first = view.evaluation.gold.row_with(view.get("example"))
-        return listed if first is None or first in listed else np.insert(listed, 0, first)
-
+    rows = partial(sample_rows, view.reviews, view.get("sample")) if sample else view.listed
     queue = _frozen(view, rows, False)
     what = (
         f"a random sample of {len(queue.rows):,} from {sample['title']}"
         if sample
         else errors.title(view, len(queue.rows))
     )
+    blind = " Others' labels stay hidden." * view.query.keys().isdisjoint(["tag", "review"])
     shared = " The link opens it for them." * bool(sample)
-    show(part("note", f"Coding {what}, as {reviewer()}. Others' labels stay hidden.{shared}"))
+    show(part("note", f"Coding {what}, as {reviewer()}.{blind}{shared}"))
     if len(queue.rows):
         desk(view, queue)
     else:

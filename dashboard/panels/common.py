@@ -89,7 +89,8 @@ def coding_lines(reviews: Reviews, codings: dict[str, Coding]) -> list[tuple[str
 
 def cards(view: View, rows: Ints, systems: Sequence[str] | None = None) -> Markup:
     systems = systems or [view.system, *filter(None, [view.against])]
-    reviewed = items(view.reviews, view.evaluation, view.system)
+    # Only Errors shows reviews, so that a reviewer can use every other page and stay blind to them.
+    reviewed = items(view.reviews, view.evaluation, view.system) if view.page == "errors" else {}
     to_review, to_pin = (
         view.href("review", sample=None, example="\0"),
         view.href(open="pin", page=view.get("page"), example="\0"),

@@ -10,7 +10,7 @@ from ...data_loaders.arrays import Ints
 from ...data_loaders.problems import counted
 from ..markup import Cell, Link, Panel, figure, heading, number, part, plots, table
 from ..view import View
-from .common import notices, system_link
+from .common import examples_caption, notices, system_link
 
 SHARE = Metric(
     "share", "Share", "The share of the reviewed errors that have this cause. An error can have several."
@@ -147,7 +147,8 @@ def corrected_table(view: View) -> Markup:
         "marked ambiguous"
     )
     head = ["System", *(heading(metric, note=gold.lower()) for metric, gold in columns)]
-    about = part("note", "Every other score in misread uses the official gold.")
+    size = examples_caption(view, len(evaluation.rows(view.scored)))
+    about = part("note", f"On {size}. Every other score in misread uses the official gold.")
     return (
         part("heading", title) + notices(view, scores) + table("Corrected scores", head, rows) + about + wait
     )

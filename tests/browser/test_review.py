@@ -187,3 +187,78 @@ def test_undo_mouse_resume_and_renaming(serve, visit, workspace):
     tab.click("Errors", "Pages")
     tab.click("grammar", "Tag")
     expect(tab.cards).to_have_attribute("data-id", first)
+    tab.page.goto(tab.page.url.replace("grammar", "syntax"))
+    expect(tab.cards).to_have_attribute("data-id", first)
+
+
+def test_a_cards_link_opens_that_card_every_time_and_a_reload_resumes(serve, visit):
+    tab = reviewing(visit, serve(), query="")
+    for _ in range(2):
+        tab.click("Errors", "Pages")
+        ids = [card.get_attribute("data-id") for card in tab.cards.all()]
+        tab.follow(tab.cards.nth(2).get_by_role("link", name="Review"))
+        expect(tab.cards).to_have_attribute("data-id", ids[2])
+        press(tab, "j", "j")
+    tab.saved()
+    tab.page.reload()
+    expect(tab.cards).to_have_attribute("data-id", ids[4])
+
+
+def test_two_tabs_build_on_each_other(serve, visit, workspace):
+    tab = reviewing(visit, serve())
+    other = type(tab)(tab.page.context.new_page())
+    other.page.goto(tab.page.url)
+    expect(other.cards).to_have_count(1)
+    press(tab, "1")
+    expect(other.button(re.compile(TAGS[0]))).to_have_attribute("aria-pressed", "true")
+    press(other, "2")
+    other.saved()
+    assert stored(workspace) == {"first": {"demo-1": set(TAGS[:2])}}
+
+
+def test_actions_follow_the_reviewer_off_the_page(serve, visit, workspace):
+    server = serve()
+    tab = reviewing(visit, server)
+    press(tab, "1", "j")
+    tab.click("Errors", "Pages")
+    tab.click("Review", "Pages")
+    expect(tab.page.locator("[data-part=place]")).to_have_text("2 of 200")
+    read_only(server, workspace, True)
+    press(tab, "2", "j", "3")
+    tab.page.go_back()
+    expect(tab.page.locator(".unsaved")).to_contain_text("Not saved")
+    expect(tab.page.locator(".unsaved")).to_be_visible()
+    read_only(server, workspace, False)
+    expect(tab.page.locator(".unsaved")).to_be_hidden()
+    assert stored(workspace) == {"first": pressed(tab)}
+
+
+def test_undo_unsettles_and_new_disputes_join_the_queue(serve, visit):
+    server = serve()
+    first, second = (reviewing(visit, server, name, "") for name in ("first", "second"))
+
+    def disagree():
+        for tab, key in ((first, "1"), (second, "2")):
+            press(tab, key, "j")
+            tab.saved()
+
+    disagree()
+    judge = reviewing(visit, server, "FIRST", "?tab=adjudicate")
+    expect(judge.main).to_contain_text("as first.")
+    press(judge, "3", "u")
+    judge.click("Agreement")
+    expect(judge.lead).to_contain_text("1 disagreement waits")
+    disagree()
+    judge.click("Adjudicate")
+    expect(judge.page.locator("[data-part=place]")).to_have_text("1 of 2")
+
+
+def test_a_sense_is_corrected_from_the_list_by_keyboard(serve, visit):
+    tab = reviewing(visit, serve("demo-english-wsd"), query="?word=line")
+    choices = tab.page.get_by_label("Another gold answer", exact=True)
+    choices.focus()
+    press(tab, "ArrowDown", "ArrowDown", "Enter")
+    wanted = choices.locator("option").nth(2).get_attribute("value")
+    tab.click("Export and import")
+    [row] = csv.DictReader(io.StringIO(tab.download("Labels as CSV").decode("utf-8-sig")))
+    assert row["corrected_gold"] == wanted

@@ -1,5 +1,7 @@
 """The Data page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -75,3 +77,16 @@ def test_users_text_stays_text(serve, visit, write):
         tab.settle()
         expect(tab.page.locator("img, del, .katex, .mr u, a[href='x']")).to_have_count(0)
     expect(tab.page.locator(".ytick").first).to_contain_text("<a href='x'>0</a>")
+
+
+def test_predictions_can_be_added_later_and_removed(serve, visit, write):
+    tab = visit(serve().url + "data")
+    tab.upload(write("gold.csv", "id,sentence,sense\n1,a <b>,x\n2,a <c>,y\n"))
+    expect(tab.lead).to_contain_text("2 examples and 0 systems")
+    tab.click("Overview", "Pages")
+    tab.click("Upload predictions")
+    for count, name in enumerate(["one.csv", "two.csv"], 1):
+        tab.upload(write(name, "id,prediction\n1,x\n2,x\n"))
+        expect(tab.lead).to_contain_text(f"gold.csv is loaded: 2 examples and {count} system")
+    tab.button(re.compile("(Remove|Delete).*two")).click()
+    expect(tab.lead).to_contain_text("and 1 system.")
