@@ -119,9 +119,16 @@ def comparable(evaluation: Evaluation, selection: Selection, name: str | None) -
 
 
 def _difference(evaluation: Evaluation, system: str, against: str, rows: Ints, metric: Metric) -> Difference:
+    # The draws depend on which system comes first, and a pair should get one answer either way round.
+    first, second = sorted([system, against])
     scores, change, p = paired(
-        metric, evaluation.judged(system), evaluation.judged(against), rows, evaluation.units
+        metric, evaluation.judged(first), evaluation.judged(second), rows, evaluation.units
     )
+    if first != system:
+        value, high, low = (
+            None if end is None else 0 - end for end in (change.value, change.low, change.high)
+        )
+        scores, change = scores[::-1], replace(change, value=value, low=low, high=high)
     return Difference(system, against, metric, scores, change, p, p)
 
 

@@ -103,7 +103,7 @@ class Evaluation:
 
     def varied_facets(self) -> list[Facet]:
         """The example facets that tell some examples from others."""
-        return [facet for facet in self.example_facets.values() if facet.browsable and len(facet.present) > 1]
+        return [facet for facet in self.example_facets.values() if facet.browsable and len(facet.offered) > 1]
 
     @remembered(64)
     def facets(self, system: str) -> Facets:

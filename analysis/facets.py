@@ -38,7 +38,8 @@ class Facet:
     """What to add, for when `build` gives nothing."""
     browsable: bool = True
     """False for a facet that links lead to, but that is no use as a filter or a slice of its own."""
-    slow: bool = False
+    usual: Sequence[str] = ()
+    """For a facet that is slow to build: the values to offer, so that no page waits before one is picked."""
 
     @cached_property
     def _column(self) -> tuple[Ints, Sequence[str]]:
@@ -72,9 +73,8 @@ class Facet:
         return [self.values[code] for code in np.flatnonzero(self._sizes).tolist()]
 
     @property
-    def worth_offering(self) -> bool:
-        """A facet that takes a pass over the text is offered unseen, so that no page waits to build it."""
-        return self.slow or len(self.present) > 1
+    def offered(self) -> Sequence[str]:
+        return self.usual or self.present
 
     def commonest(self, most: int) -> list[str]:
         return [

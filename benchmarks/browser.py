@@ -81,7 +81,7 @@ def opened(browser: Browser, name: str, case: Case, systems: int) -> Iterator[tu
     wait = f"clock.first = clock.until(() => clock.score({json.dumps(APPS[name].score)}) > 0, {PATIENCE}e3)"
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         context.add_init_script((HERE / "clock.js").read_text() + wait)
-        context.add_cookies([{"name": "misread-reviewer", "value": "Ada", "url": "http://127.0.0.1"}])
+        context.add_cookies([{"name": "misread-reviewer", "value": "reviewer", "url": "http://127.0.0.1"}])
         page = context.new_page()
         with serving(*command) as server:
             page.goto(server.url, wait_until="commit", timeout=PATIENCE * 1e3)

@@ -3,6 +3,7 @@
 from functools import cache, partial
 from typing import Any
 
+import pyarrow as pa
 import streamlit as st
 
 from ..data_loaders.problems import MisreadError
@@ -61,6 +62,8 @@ def _page(name: str) -> None:
     except MisreadError as error:
         problem(error)
     dialogs.open_asked(view)
+    # Arrow keeps what a pass over the text needed, for the next one that may never come.
+    pa.default_memory_pool().release_unused()
 
 
 def _content(view: View) -> None:

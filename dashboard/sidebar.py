@@ -49,7 +49,7 @@ def sidebar(view: View) -> None:
                 [
                     facet
                     for facet in rest
-                    if len(facet.present) > (facet.name != "notice") or facet.name in view.query
+                    if len(facet.offered) > (facet.name != "notice") or facet.name in view.query
                 ],
             )
             _grammar(view)
@@ -62,9 +62,9 @@ def _filters(view: View, facets: Sequence[Facet]) -> None:
     waiting: list[Markup] = []
     for facet in facets:
         chosen = view.selection.values(facet.name)
-        values = list(dict.fromkeys([*facet.present[: PILLS + 1], *chosen]))
-        if not facet.values:
-            waiting.append(part("filter", facet.label, facet.help, [], facet.missing))
+        values = list(dict.fromkeys([*facet.offered[: PILLS + 1], *chosen]))
+        if not values:
+            waiting.append(part("filter", facet.label, facet.help, [], facet.missing or "None here."))
         elif len(values) <= PILLS:
             links = [
                 _pill(view, facet, value, chosen)

@@ -1,7 +1,9 @@
 """From files to a data set: recognise the task, then read the gold and every system."""
 
+import gc
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,6 +62,19 @@ class Dataset:
         return replace(self, systems=_named([*self.systems, *more]))
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """JSON and XML make millions of objects and no cycles, and looking for cycles doubles their time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def load_dataset(files: Files) -> Dataset:
     check_systems(len(files.predictions))
     inventory = given_inventory(files)

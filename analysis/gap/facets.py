@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ...data_loaders.arrays import Ints, Mask, arrow, per_distinct, positions, strings, substrings
 from ...data_loaders.gap.gold import GapGold
 from ...data_loaders.table import keyword
-from ..facets import Column, Facet, from_bins, from_text, yes_no
+from ..facets import Column, Facet, from_text, yes_no
 from ..memo import remembered
 from ..options import Options
 from .alignment import folded_candidates
@@ -19,6 +19,8 @@ GENDERS = ("masculine", "feminine", "other")
 PRONOUNS = dict.fromkeys(["he", "him", "his", "himself"], 0) | dict.fromkeys(
     ["she", "her", "hers", "herself"], 1
 )
+DISTANCES = {"0-5": 0, "6-10": 6, "11-20": 11, "21+": 21}
+YES_NO = ("yes", "no")
 TITLES = "[A-Z]|Mr|Mrs|Ms|Dr|St|Jr|Sr|Lt|Col|Gen|Sgt|Capt|Rev|Prof|No|vs"
 SENTENCE_END = r"""[.!?]["'”’)\]]*\s+["'`“‘(]*[\p{Lu}\p{Lo}\pN]|[。！？]"""
 
@@ -61,15 +63,17 @@ def _position(gold: GapGold) -> Column:
 
 def _cataphora(gold: GapGold) -> Column:
     names = gold_spans(gold)
-    return _placed(gold, (gold.spans("pronoun")[:, 0] > names[:, 0], ["yes", "no"]), _between(gold, names)[2])
+    return _placed(gold, (gold.spans("pronoun")[:, 0] > names[:, 0], YES_NO), _between(gold, names)[2])
 
 
 def _distance(gold: GapGold) -> Column:
     start, end, known = _between(gold, gold_spans(gold))
     # With a letter from either end, a comma or a possessive stays with its word.
     between = pc.ascii_split_whitespace(arrow(substrings(gold.examples["text"], start - 1, end + 1)))
-    codes, values = from_bins((pc.list_value_length(between).to_numpy() - 2).clip(0), [0, 6, 11, 21], "")
-    return _placed(gold, (codes, values[:-1]), known)
+    words = (pc.list_value_length(between).to_numpy() - 2).clip(0)
+    return _placed(
+        gold, (np.searchsorted(list(DISTANCES.values()), words, "right") - 1, list(DISTANCES)), known
+    )
 
 
 def _same_sentence(gold: GapGold) -> Column:
@@ -78,7 +82,7 @@ def _same_sentence(gold: GapGold) -> Column:
     titled = between.str.contains(rf"\b(?:{TITLES})\.")
     between[titled] = between[titled].str.replace(rf"\b(?:{TITLES})\.", "X", regex=True)
     ends = pc.match_substring_regex(arrow(between), SENTENCE_END).to_numpy(zero_copy_only=False)
-    return _placed(gold, (ends, ["yes", "no"]), known)
+    return _placed(gold, (ends, YES_NO), known)
 
 
 def _names_overlap(gold: GapGold) -> Column:
@@ -102,35 +106,19 @@ def _pronoun(gold: GapGold) -> Column:
 
 
 def gap_facets(gold: GapGold, options: Options) -> list[Facet]:
-    facets: list[tuple[str, str, str, Callable[[GapGold], Column]]] = [
-        (
-            "gender",
-            "Gender",
-            "The pronoun's gender: he, him, his, himself, or she, her, hers, herself.",
-            genders,
+    def facet(name: str, build: Callable[[GapGold], Column], help: str, *usual: str) -> Facet:
+        return Facet(name, name.replace("_", " ").capitalize(), help, partial(build, gold), usual=usual)
+
+    facets = [
+        facet("gender", genders, "The pronoun's gender: he, him, his, himself, or she, her, hers, herself."),
+        facet("pronoun", _pronoun, "The pronoun, in lower case."),
+        facet("gold", _gold, "The right answer."),
+        facet("gold_position", _position, "Whether the right name is the candidate nearer the pronoun."),
+        facet("cataphora", _cataphora, "Whether the pronoun comes before the right name."),
+        facet("distance", _distance, "Words between the pronoun and the right name.", *DISTANCES),
+        facet(
+            "same_sentence", _same_sentence, "Whether the right name is in the pronoun's sentence.", *YES_NO
         ),
-        ("pronoun", "Pronoun", "The pronoun, in lower case.", _pronoun),
-        ("gold", "Gold", "The right answer.", _gold),
-        (
-            "gold_position",
-            "Gold position",
-            "Whether the right name is the candidate nearer the pronoun.",
-            _position,
-        ),
-        ("cataphora", "Cataphora", "Whether the pronoun comes before the right name.", _cataphora),
-        ("distance", "Distance", "Words between the pronoun and the right name.", _distance),
-        (
-            "same_sentence",
-            "Same sentence",
-            "Whether the right name is in the pronoun's sentence.",
-            _same_sentence,
-        ),
-        ("names_overlap", "Names overlap", "Whether A and B share a word, as relatives do.", _names_overlap),
+        facet("names_overlap", _names_overlap, "Whether A and B share a word, as relatives do.", *YES_NO),
     ]
-    slow = (_position, _cataphora, _distance, _same_sentence, _names_overlap)
-    need_two = ("gold_position", "names_overlap") if gold.one_name else ()
-    return [
-        Facet(name, label, help, partial(build, gold), slow=build in slow)
-        for name, label, help, build in facets
-        if name not in need_two
-    ]
+    return [f for f in facets if not (gold.one_name and f.name in ("gold_position", "names_overlap"))]

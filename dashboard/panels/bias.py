@@ -150,7 +150,7 @@ def where(view: View) -> Panel:
 
 
 def adjusted(view: View) -> Panel:
-    facets = [facet for facet in _strata(view) if len(facet.present) <= bias.MAX_STRATA]
+    facets = [facet for facet in _strata(view) if len(facet.offered) <= bias.MAX_STRATA]
     offered = [facet.name for facet in facets]
     names = (
         [name for name in view.query.get("adjust", ()) if name in offered]

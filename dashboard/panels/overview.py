@@ -127,7 +127,9 @@ def scores(view: View) -> Panel:
         )
     )
     blocks.append(part("fold", "All metrics and counts", _all_metrics(view)))
-    if facets := [f for f in view.facets.values() if f.browsable and f.name != "notice" and f.worth_offering]:
+    if facets := [
+        f for f in view.facets.values() if f.browsable and f.name != "notice" and len(f.offered) > 1
+    ]:
         facet, pills = facet_picker(view, facets)
         chart = breakdown(view, facet)
         blocks += [part("heading", f"{chart.title}, for {view.system}"), pills, chart]
