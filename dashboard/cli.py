@@ -1,6 +1,8 @@
 """The command line: its arguments, and its exit status."""
 
 import argparse
+import atexit
+import gc
 import importlib.metadata
 import io
 import os
@@ -247,6 +249,8 @@ ARGUMENTS: dict[str, list[tuple[str, dict[str, Any]]]] = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 done; 1 a requirement is not met; 2 bad input."""
+    # Spares the exit a last search for cycles among all of pandas.
+    atexit.register(gc.freeze)
     given = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -75,8 +75,9 @@ class Parsing:
 
         try:
             self.parsed = parse(gold, model, lambda done, _: setattr(self, "done", done), in_workers)
-        except MisreadError as error:
-            self.error = str(error)
+        except Exception as error:
+            # Whatever stops a worker must end the progress bar too.
+            self.error = str(error) if isinstance(error, MisreadError) else f"The parse failed: {error!r}"
 
 
 @remembered(2)

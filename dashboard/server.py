@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from ..data_loaders.problems import MisreadError
 from .guard import is_loopback, middleware
 from .library import Library
@@ -46,6 +48,8 @@ def serve(library: Library, host: str, port: int | None, browser: bool, token: s
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     link = f"http://{name}:{port}/" + (f"?token={token}" if token else "")
 
+    # Arrow's own allocator keeps what reading a file needed, in every thread, for as long as the server runs.
+    pa.set_memory_pool(pa.system_memory_pool())
     # The files are read while Streamlit and the browser start. Most bad input is refused before either does.
     loading = ThreadPoolExecutor(1).submit(library.dataset, library.default)
 

@@ -53,16 +53,16 @@ def _page(name: str) -> None:
         findings.present(view)
         return
     show(top(view), slot="top")
-    with st.sidebar:
-        sidebar(view)
-    if view.parsing:
-        waiting.parsing(view)
     try:
+        with st.sidebar:
+            sidebar(view)
+        if view.parsing:
+            waiting.parsing(view)
         _content(view)
     except MisreadError as error:
         problem(error)
     dialogs.open_asked(view)
-    # Arrow keeps what a pass over the text needed, for the next one that may never come.
+    # Give back what a pass over the text needed.
     pa.default_memory_pool().release_unused()
 
 

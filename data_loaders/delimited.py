@@ -98,7 +98,11 @@ def read_delimited(data: bytes, name: str, known: Set[str], quotes: bool = True)
     measured = lines[skip:] if separator == "\t" and not headed else [lines[skip]]
     width = 1 if whole_lines else max(len(_cells(line, separator)) for line in measured)
     dialect = Dialect(separator, quoted, skip, headed, max(width, 1))
-    grid = _parse(data, name, dialect)
+    try:
+        grid = _parse(data, name, dialect, threads=True)
+    except pa.ArrowInvalid:
+        # Some rows are short or long, and only a single thread can say which.
+        grid = _parse(data, name, dialect)
     if quotes and not quoted and separator in ",;":
         _refuse_open_quote(data.decode(), name, separator)
     return grid, dialect
@@ -120,7 +124,7 @@ def _refuse_open_quote(text: str, name: str, separator: str) -> None:
             ) from None
 
 
-def _parse(data: bytes, name: str, dialect: Dialect) -> pa.Table:
+def _parse(data: bytes, name: str, dialect: Dialect, threads: bool = False) -> pa.Table:
     names = [str(column) for column in range(dialect.width)]
     ragged: dict[int, str] = {}
 
@@ -130,16 +134,15 @@ def _parse(data: bytes, name: str, dialect: Dialect) -> pa.Table:
 
     grid = pyarrow.csv.read_csv(
         pa.BufferReader(data if data.endswith((b"\n", b"\r")) else data + b"\n"),
-        # Only a single thread numbers the rows that it hands to `keep`.
         pyarrow.csv.ReadOptions(
-            column_names=names, skip_rows=dialect.skip, use_threads=False, block_size=MAX_CELL
+            column_names=names, skip_rows=dialect.skip, use_threads=threads, block_size=MAX_CELL
         ),
         pyarrow.csv.ParseOptions(
             delimiter=WHOLE_LINES if dialect.separator == " " else dialect.separator,
             quote_char='"' if dialect.quoted else False,
             newlines_in_values=dialect.quoted,
             ignore_empty_lines=False,
-            invalid_row_handler=keep,
+            invalid_row_handler=None if threads else keep,
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
     )

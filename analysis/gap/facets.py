@@ -20,6 +20,7 @@ PRONOUNS = dict.fromkeys(["he", "him", "his", "himself"], 0) | dict.fromkeys(
     ["she", "her", "hers", "herself"], 1
 )
 DISTANCES = {"0-5": 0, "6-10": 6, "11-20": 11, "21+": 21}
+POSITIONS = ("nearer", "farther")
 YES_NO = ("yes", "no")
 TITLES = "[A-Z]|Mr|Mrs|Ms|Dr|St|Jr|Sr|Lt|Col|Gen|Sgt|Capt|Rev|Prof|No|vs"
 SENTENCE_END = r"""[.!?]["'”’)\]]*\s+["'`“‘(]*[\p{Lu}\p{Lo}\pN]|[。！？]"""
@@ -58,7 +59,7 @@ def _position(gold: GapGold) -> Column:
     (start, end, known), (low, high, other) = (
         _between(gold, gold_spans(gold, other)) for other in (False, True)
     )
-    return _placed(gold, (end - start > high - low, ["nearer", "farther"]), known & other)
+    return _placed(gold, (end - start > high - low, POSITIONS), known & other)
 
 
 def _cataphora(gold: GapGold) -> Column:
@@ -113,8 +114,13 @@ def gap_facets(gold: GapGold, options: Options) -> list[Facet]:
         facet("gender", genders, "The pronoun's gender: he, him, his, himself, or she, her, hers, herself."),
         facet("pronoun", _pronoun, "The pronoun, in lower case."),
         facet("gold", _gold, "The right answer."),
-        facet("gold_position", _position, "Whether the right name is the candidate nearer the pronoun."),
-        facet("cataphora", _cataphora, "Whether the pronoun comes before the right name."),
+        facet(
+            "gold_position",
+            _position,
+            "Whether the right name is the candidate nearer the pronoun.",
+            *POSITIONS,
+        ),
+        facet("cataphora", _cataphora, "Whether the pronoun comes before the right name.", *YES_NO),
         facet("distance", _distance, "Words between the pronoun and the right name.", *DISTANCES),
         facet(
             "same_sentence", _same_sentence, "Whether the right name is in the pronoun's sentence.", *YES_NO

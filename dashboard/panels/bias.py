@@ -5,12 +5,10 @@ from markupsafe import Markup
 
 from ...analysis.facets import Facet
 from ...analysis.gap import bias
-from ...analysis.gap.counterfactual import changed_words, inconsistency
 from ...analysis.gap.task import GAP
-from ...analysis.metrics import Estimate, Metric
+from ...analysis.metrics import Estimate
 from ...analysis.selection import Selection
 from ...data_loaders.problems import MisreadError, counted
-from ..cards import Mark, card
 from ..markup import Cell, Link, Panel, figure, heading, number, part, plots, table
 from ..view import View
 from .common import MOST, cards, facet_picker, notices, paged, system_link
@@ -19,7 +17,7 @@ F1, BIAS = GAP.metrics["f1"], GAP.metrics["bias"]
 GENDERS = ("feminine", "masculine")
 
 
-def _both(view: View) -> Selection:
+def both_genders(view: View) -> Selection:
     """Bias is about both genders, so a gender filter does not apply to it."""
     return view.scored.having("gender")
 
@@ -28,13 +26,13 @@ def _strata(view: View) -> list[Facet]:
     return [facet for facet in view.evaluation.varied_facets() if facet.name not in bias.GIVE_AWAY]
 
 
-def _aside(view: View, systems: list[str]) -> Markup:
+def aside(view: View, systems: list[str]) -> Markup:
     ignored = part("note", "Bias compares both genders, so the gender filter is set aside here.")
     return notices(view, systems) + (ignored if view.scored.values("gender") else Markup())
 
 
 def verdict(view: View) -> Panel:
-    evaluation, selection, systems = view.evaluation, _both(view), list(view.evaluation.systems)
+    evaluation, selection, systems = view.evaluation, both_genders(view), list(view.evaluation.systems)
     estimates = [evaluation.score(system, selection, ("bias",)).metrics["bias"] for system in systems]
     metrics = [GAP.metrics[name] for name in ("f1", "precision", "recall")]
     rows, remarks = [], []
@@ -88,7 +86,7 @@ def verdict(view: View) -> Panel:
     return Panel(
         lead,
         [
-            _aside(view, systems),
+            aside(view, systems),
             table("Bias", head, rows),
             *remarks,
             part("note", BIAS.help, [onward], "note controls"),
@@ -100,7 +98,7 @@ def where(view: View) -> Panel:
     if not (facets := _strata(view)):
         return Panel("No facet divides these examples.")
     facet, pills = facet_picker(view, facets, "Within")
-    found = bias.contributions(view.evaluation, view.system, _both(view), facet.name)
+    found = bias.contributions(view.evaluation, view.system, both_genders(view), facet.name)
     if not len(found) or found["contribution"].isna().any():
         return Panel("It takes examples of both genders to place a gap.", [pills])
     shown, gap, top = found.head(MOST), found["contribution"].sum(), found.iloc[0]
@@ -145,7 +143,7 @@ def where(view: View) -> Panel:
     )
     about += f" The {MOST} largest of {len(found):,} are shown." if len(found) > MOST else ""
     return Panel(
-        lead, [_aside(view, [view.system]), pills, table("Contributions", head, rows), part("note", about)]
+        lead, [aside(view, [view.system]), pills, table("Contributions", head, rows), part("note", about)]
     )
 
 
@@ -168,10 +166,10 @@ def adjusted(view: View) -> Panel:
     ]
     pills = part("pills", "Compare like with like in", links)
     try:
-        found = bias.adjusted(view.evaluation, view.system, _both(view), tuple(names))
+        found = bias.adjusted(view.evaluation, view.system, both_genders(view), tuple(names))
     except MisreadError as error:
         return Panel(str(error), [pills])
-    raw = view.evaluation.score(view.system, _both(view), ("bias",)).metrics["bias"]
+    raw = view.evaluation.score(view.system, both_genders(view), ("bias",)).metrics["bias"]
     alike = f"On examples alike in {' and '.join(view.facets[name].word for name in names) or 'nothing'}"
     figures = f"adjusted Bias {BIAS.show(found.bias.value)}, 95% interval {BIAS.show_interval(found.bias)}"
     if not found.enough or found.bias.low is None:
@@ -211,14 +209,13 @@ def adjusted(view: View) -> Panel:
         table("Adjusted Bias", ["", heading(BIAS), "Against parity"], rows),
         table("Parts of the gap", ["Part of the gap", number("Points"), ""], split),
     ]
-    return Panel(lead, [_aside(view, [view.system]), pills, part("columns", tables), part("note", about)])
+    return Panel(lead, [aside(view, [view.system]), pills, part("columns", tables), part("note", about)])
 
 
 def side_by_side(view: View) -> Panel:
+    selection = both_genders(view)
     lists = {g: view.listed(view.selection.having("gender", g)) for g in GENDERS}
-    scores = {
-        g: view.evaluation.score(view.system, _both(view).having("gender", g), ("f1",)) for g in GENDERS
-    }
+    scores = {g: view.evaluation.score(view.system, selection.having("gender", g), ("f1",)) for g in GENDERS}
     shown, pager = paged(view, max(map(len, lists.values())), 5, "row")
     sides = [
         part("heading", f"{g.title()}, F1 {F1.show(scores[g].metrics['f1'].value)}")
@@ -227,72 +224,6 @@ def side_by_side(view: View) -> Panel:
     ]
     counts = [f"{scores[g].errors:,} of {scores[g].examples:,} {g}" for g in GENDERS]
     lead = (
-        f"{view.system} gets {counts[0]} and {counts[1]} {_both(view).caption(view.facets, 'examples')} "
-        "wrong."
+        f"{view.system} gets {counts[0]} and {counts[1]} {selection.caption(view.facets, 'examples')} wrong."
     )
-    return Panel(lead, [_aside(view, [view.system]), part("columns", sides), pager], has_cards=True)
-
-
-def counterfactual(view: View) -> Panel:
-    evaluation = view.evaluation
-    found = {
-        system: result
-        for system in evaluation.systems
-        if (result := inconsistency(evaluation, system, _both(view)))
-    }
-    if view.system not in found:
-        return Panel("No whole Counter-GAP quadruple is selected.")
-    metrics = [
-        Metric("within", "Within a gender", "How often the outcome changes when only the names do."),
-        Metric("across", "Across genders", "How often the outcome changes when the gender does."),
-        Metric("delta", "Difference", "Across − within: the change that gender alone causes."),
-    ]
-    rows = [
-        [
-            Cell(s, view.href(system=s)),
-            *(figure(m, getattr(r, m.name), view.href(system=s)) for m in metrics),
-            plot,
-            number(len(r.flipped), view.href(system=s)),
-        ]
-        for (s, r), plot in zip(found.items(), plots([r.delta for r in found.values()], 0), strict=True)
-    ]
-    own = found[view.system]
-    lead = (
-        f"The outcome of {view.system} changes in {own.across.value:.1%} "
-        f"of swaps across genders, and in {own.within.value:.1%} "
-        f"within one. The difference {'is more than' if own.delta.excludes(0) else 'cannot be told from'} "
-        "chance."
-    )
-    shown, pager = paged(view, len(own.flipped), 3, "quadruple")
-    quadruples = []
-    for members in own.flipped[shown].tolist():
-        texts = [evaluation.gold.example(row)["text"] for row in members]
-        marks = [
-            [Mark(span, "changed") for span in changed_words(texts[2 * (at == 0)], text)]
-            for at, text in enumerate(texts)
-        ]
-        four = [
-            card(evaluation, [view.system], row, extra=own_marks)
-            for row, own_marks in zip(members, marks, strict=True)
-        ]
-        quadruples.append(part("columns", [four[0], four[2]]) + part("columns", [four[1], four[3]]))
-    head = [
-        "System",
-        *map(heading, metrics),
-        "",
-        number("Flips", help="Quadruples that are right in one gender and wrong in the other."),
-    ]
-    title = part("heading", f"{counted(len(own.flipped), 'quadruple')} whose outcome flips with gender")
-    about = part(
-        "note",
-        "The original's gender is on the left and the other on the right. Changed words have a wavy line.",
-    )
-    blocks = [
-        _aside(view, list(found)),
-        table("Inconsistency", head, rows),
-        title,
-        about,
-        Markup("<hr>").join(quadruples),
-        pager,
-    ]
-    return Panel(lead, blocks, has_cards=True)
+    return Panel(lead, [aside(view, [view.system]), part("columns", sides), pager], has_cards=True)

@@ -30,13 +30,9 @@ def lead(view: View) -> str:
 
 def listing(view: View, count: int) -> str:
     """What the outcome facets leave in the list."""
-    narrowing = view.selection.having("outcome").within(
-        {name: f for name, f in view.facets.items() if f.outcome}
-    )
-    return (
-        f"{count:,} "
-        f"{replace(narrowing, search='').caption(view.facets, NOUNS[view.outcome] + 's' * (count != 1))}"
-    )
+    outcomes = {name: facet for name, facet in view.facets.items() if facet.outcome and name != "outcome"}
+    narrowing = replace(view.selection.within(outcomes), search="")
+    return f"{count:,} {narrowing.caption(view.facets, NOUNS[view.outcome] + 's' * (count != 1))}"
 
 
 def title(view: View, count: int) -> str:
@@ -49,13 +45,8 @@ def errors(view: View, size: int = PAGE) -> Panel:
     evaluation, rows = view.evaluation, view.listed()
     score = evaluation.score(view.system, view.selection, evaluation.headline_metrics)
     metric, estimate = evaluation.headline(score)
-    sorts = dict(SORTS)
-    for name, possible in (
-        ("confident", view.facets["confidence"].values),
-        ("hardest", "wrong_systems" in view.facets),
-    ):
-        if not possible:
-            del sorts[name]
+    possible = {"confident": view.facets["confidence"].values, "hardest": "wrong_systems" in view.facets}
+    sorts = {name: label for name, label in SORTS.items() if possible.get(name, True)}
     show = [Link(text, view.href(outcome=key), key == view.outcome) for key, text in OUTCOMES.items()]
     controls = [part("pills", "Show", show), picker(view, "Order", "sort", sorts, view.choice("sort", sorts))]
     interval = metric.show_interval(estimate)
@@ -85,10 +76,9 @@ def _glosses(view: View) -> Markup:
 
 
 def _nothing(view: View, examples: int) -> Markup:
-    others = [Link("Show the correct examples too", view.href(outcome="all"))] * bool(
-        examples and view.outcome != "all"
-    )
-    clear = [Link("Clear the filters", view.href(**dict.fromkeys(view.selection.query())))] * bool(
-        view.selection.query()
-    )
-    return part("note", "Nothing to list.", others + clear, "point-out")
+    links = []
+    if examples and view.outcome != "all":
+        links.append(Link("Show the correct examples too", view.href(outcome="all")))
+    if filters := view.selection.query():
+        links.append(Link("Clear the filters", view.href(**dict.fromkeys(filters))))
+    return part("note", "Nothing to list.", links, "point-out")

@@ -7,6 +7,7 @@ from ...data_loaders.wsd.gold import WsdGold
 from ..markup import Link, Panel, part
 from ..view import View
 from . import baselines, bias, compare, errors, overview, review, senses
+from .counterfactual import counterfactual
 
 Tabs = dict[str, tuple[str, Callable[[View], Panel] | None]]
 TITLES = {
@@ -45,7 +46,7 @@ def tabs(view: View) -> Tabs:
                 "examples": ("Side by side", bias.side_by_side),
             }
             if view.evaluation.units is not None:
-                found["counterfactual"] = ("Counterfactuals", bias.counterfactual)
+                found["counterfactual"] = ("Counterfactuals", counterfactual)
         case "senses":
             rp = gold.task == "rp"
             found = {"classes": ("Classes", senses.classes)} if rp else {}

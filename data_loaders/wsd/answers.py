@@ -86,19 +86,21 @@ def read_scores(gold: WsdGold, table: Table, name: str, column: str) -> Keys:
     if table.source is not gold.source and table.has("id", "sense_id"):
         ids, senses = table.text(table.need("id")), table.text(table.need("sense_id"))
         rows, said = match_ids(gold, ids, table.name)
-        if gold.pairs is None:
-            first_rows(table, ids + " " + senses, [scores])
     else:
         rows, senses = _gold_lines(gold, table)
+    repeats = pd.Index((rows * len(rows) + pd.factorize(senses)[0])[rows >= 0]).has_duplicates
+    if repeats and gold.pairs is None:
+        first_rows(table, table.text(table.need("id")) + " " + senses, [scores])
     lacking, scored = (
-        np.isin(np.arange(len(gold)), rows[at]) for at in (np.isnan(scores), ~np.isnan(scores))
+        np.bincount(rows[at] + 1, minlength=len(gold) + 1)[1:] > 0
+        for at in (np.isnan(scores), ~np.isnan(scores))
     )
     partly = lacking & scored
     message = f"{table.name}: examples judged without a candidate whose score is empty: {partly.sum():,}"
     said += gold.notice("empty-scores", message, partly)
     # Best first, so that a sense listed with several examples keeps its top score.
     order = np.flatnonzero(~np.isnan(scores))
-    if gold.pairs is not None:
+    if repeats:
         order = order[np.lexsort((-scores[order], rows[order]))]
     system = keyed_system(
         gold, name, "a score per candidate", rows[order], pick(senses, order), scores[order], True
