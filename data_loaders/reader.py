@@ -13,7 +13,7 @@ from .arrays import strings
 from .columns import KNOWN, Columns, fold
 from .delimited import HEAD, find_header, read_delimited
 from .problems import MisreadError, Notice, quote
-from .sources import Source, to_utf8
+from .sources import MAX_CHARACTERS, Source, to_utf8
 from .table import Table
 
 
@@ -79,7 +79,10 @@ def _delimited(source: Source, columns: Columns, data: bytes, known: Set[str], q
     try:
         grid, dialect = read_delimited(data, source.name, known, quotes)
     except pa.ArrowInvalid:
-        raise MisreadError(f"{source.name} has a line too long for a table. Check that it is one.") from None
+        raise MisreadError(
+            f"{source.name} has a line of several megabytes, and the limit for a passage is "
+            f"{MAX_CHARACTERS:,} characters. Shorten it, or check that the file is a table."
+        ) from None
     kind = {"\t": "TSV", " ": "text"}.get(dialect.separator, "CSV")
     table = _grid(
         source, columns, kind, [strings(column) for column in grid.columns], dialect.skip, dialect.headed
