@@ -54,7 +54,8 @@ def menu_item(page: Page, group: str, value: str) -> Locator:
     cells = page.locator(f'[data-columnindex="{column}"]')
     page.wait_for_timeout(500)
     cell = cells.get_by_text(value, exact=True)
-    (cell if cell.count() else cells).first.click(button="right")
+    # If no cell on screen has the value, the first under the header will do.
+    (cell.first if cell.count() else cells.nth(1)).click(button="right")
     return page.get_by_role("button", name="Filter", exact=True)
 
 
@@ -100,6 +101,8 @@ def click(target: Locator, watch: list[str], pause: float = 30, **until: str) ->
 
 
 def follow(link: Locator) -> Figures:
+    # The rerun that follows a direct drawing starts a frame later, and replaces the links.
+    link.page.wait_for_timeout(100)
     link.page.locator(DRAWING).first.wait_for(state="detached", timeout=PATIENCE * 1e3)
     return click(link, [WHERE], busy=DRAWING)
 
