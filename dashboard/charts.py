@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from ..analysis.metrics import Estimate, Metric
+from ..analysis.metrics import TOO_FEW, Estimate, Metric
 
 ACCENT, GREY = "#4a7fd6", "#8a8f98"
 LAYOUT = {
@@ -60,7 +60,8 @@ def bars(
         ],
         "hoverinfo": "text",
     }
-    ticks = [f"{_text(label)}  <b>{value}</b> " for label, value in zip(labels, shown, strict=True)]
+    few = [" (too few)" if metric and e.n < TOO_FEW else "" for e in estimates]
+    ticks = [f"{_text(a)}: <b>{b}</b>{c} " for a, b, c in zip(labels, shown, few, strict=True)]
     scale = (
         {"range": [0, 1.005], "tickformat": ".0%", "title": {"text": metric.label}}
         if metric
