@@ -156,10 +156,9 @@ class Library:
         return _parsing(gold, self.model, model_version(self.model))
 
     def evaluation(
-        self, key: str, options: Options, grammar: bool, baselines: Sequence[str]
+        self, dataset: Dataset, options: Options, grammar: bool, baselines: Sequence[str]
     ) -> tuple[Evaluation, Parsing | None]:
         """And the parse that it waits for, if any. Until that is done, it lacks whatever needs it."""
-        dataset = self.dataset(key)
         job = (
             self.parsing(dataset.gold)
             if isinstance(dataset.gold, GapGold) and (grammar or baselines)

@@ -48,17 +48,17 @@ class View:
             name: tuple(values) for name, values in given.items() if values
         }
         options, warnings = _options(library.options, query)
-        key = query["data"][0]
-        gold = library.dataset(key).gold
+        dataset = library.dataset(query["data"][0])
+        gold = dataset.gold
         wanted = query.get("grammar", ["on" if library.spacy_model else "off"])[0] == "on"
         grammar = gold.task == "gap" and (wanted or not query.keys().isdisjoint(GRAMMAR))
         baselines = [
             name for name in query.get("baseline", ()) if name.removesuffix(GOLD_MENTIONS) in offered(gold)
         ]
         try:
-            evaluation, parsing = library.evaluation(key, options, grammar, baselines)
+            evaluation, parsing = library.evaluation(dataset, options, grammar, baselines)
         except MisreadError as error:
-            evaluation, parsing = library.evaluation(key, options, grammar, [])
+            evaluation, parsing = library.evaluation(dataset, options, grammar, [])
             warnings.append(str(error))
         try:
             reviews = read_reviews(gold, library.store)

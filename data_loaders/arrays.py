@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
+Span: TypeAlias = tuple[int, int]
 
 BATCH = 16_384
 
@@ -52,6 +53,17 @@ def blanks(count: int) -> pd.Series:
 def positions(values: Any, among: Any) -> Ints:
     """Where each value first stands in `among`, or -1."""
     found: Ints = pc.index_in(arrow(values), arrow(among)).fill_null(-1).to_numpy().astype(np.int64)
+    return found
+
+
+def pairs_among(rows: Ints, values: Any, other_rows: Ints, other_values: Any) -> Mask:
+    """Whether each row and value also stand together in the other two arrays."""
+    size = len(other_values) + 1
+    own, theirs = (
+        at * size + positions(texts, other_values) + 1
+        for at, texts in ((rows, values), (other_rows, other_values))
+    )
+    found: Mask = pd.Index(own).isin(theirs)
     return found
 
 

@@ -12,7 +12,7 @@ from .arrays import pick
 from .columns import Columns, chosen_columns, fold
 from .gap.gold import read_gap_gold
 from .model import Gold, System
-from .problems import MisreadError, UnknownColumnsError, quote
+from .problems import MisreadError, quote
 from .reader import Xml, read, read_table
 from .sources import Source, check_systems
 from .systems import answer_columns, read_systems
@@ -138,7 +138,7 @@ def _refuse_predictions(table: Table) -> None:
             if table.headed
             else "has no header, like a system's predictions"
         )
-        raise UnknownColumnsError(
+        raise MisreadError(
             f"{table.name} {what}, and has no gold column. Give the gold file first and the predictions "
             "after it. If this is the gold, say which column is which (--column gold=NAME)."
         )
@@ -167,7 +167,7 @@ def _check_chosen(files: Files, seen: set[str]) -> None:
         seen = set(map(fold, read_table(files.inventory, files.chosen).cells))
     for role, name in lost.items():
         if fold(name) not in seen:
-            raise UnknownColumnsError(
+            raise MisreadError(
                 f"No file has the column {quote(name)}, which was chosen as {role}. Check its spelling."
             )
 

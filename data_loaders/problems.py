@@ -15,10 +15,6 @@ class MisreadError(ValueError):
     """Input that cannot be used. The message says where, why and what to do."""
 
 
-class UnknownColumnsError(MisreadError):
-    """A table that lacks a column misread needs, or has it under another name."""
-
-
 @dataclass(frozen=True, eq=False)
 class Notice:
     """Something that was scored or left out in a way the reader should know about."""

@@ -12,7 +12,7 @@ from .gap.clusters import read_clusters
 from .gap.gold import GapGold
 from .matching import with_empty_answers
 from .model import Gold, System
-from .problems import Notice, UnknownColumnsError, quote
+from .problems import MisreadError, Notice, quote
 from .sources import check_systems
 from .table import Table, as_numbers
 from .wsd import answers as wsd
@@ -119,7 +119,7 @@ def _unless_copied(gold: Gold, table: Table, column: str, system: System) -> Sys
     """A copy of the gold with its answers in a further column would score the gold against itself."""
     further = [c for c in table.cells if fold(c) not in gold.columns and c not in table.used]
     if further and fold(column) in gold.columns and table.has("text") and _same_as_gold(gold, system):
-        raise UnknownColumnsError(
+        raise MisreadError(
             f"{table.name} repeats the gold in {column}, and also has {quote(', '.join(further))}. Say "
             "which holds the predictions (--column prediction=NAME), or remove the columns that do not."
         )

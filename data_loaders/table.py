@@ -16,7 +16,7 @@ from .arrays import Floats, Ints, Mask, arrow, blanks, per_distinct, strings, ti
 from .columns import ROLES, Columns, fold
 from .containers import as_text
 from .delimited import Dialect
-from .problems import MisreadError, Notice, UnknownColumnsError, notices, quote
+from .problems import MisreadError, Notice, notices, quote
 from .sources import MAX_CHARACTERS, Source
 
 FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "1,0"], 1) | {"": -1}
@@ -142,7 +142,7 @@ class Table:
             if self.headed
             else "It has no header that misread knows"
         )
-        raise UnknownColumnsError(
+        raise MisreadError(
             f"{self.name} has no {role} column. {found}. Name the column “{role}”, or say which it is "
             f"(--column {role}=NAME)."
         )

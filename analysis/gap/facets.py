@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
-from ...data_loaders.arrays import Ints, Mask, arrow, per_distinct, positions, strings, substrings
+from ...data_loaders.arrays import Ints, Mask, arrow, pairs_among, per_distinct, strings, substrings
 from ...data_loaders.gap.gold import GapGold
 from ...data_loaders.table import keyword
 from ..facets import Column, Facet, from_text, yes_no
@@ -89,11 +88,8 @@ def _same_sentence(gold: GapGold) -> Column:
 def _names_overlap(gold: GapGold) -> Column:
     a, b = (pc.split_pattern(arrow(names), " ") for names in folded_candidates(gold))
     rows, words = pc.list_parent_indices(a).to_numpy(), a.flatten()
-    own, other = (
-        pc.list_parent_indices(side).to_numpy() * (len(words) + 1) + positions(side.flatten(), words) + 1
-        for side in (a, b)
-    )
-    shared = pd.Index(own).isin(other) & (strings(words) != "").to_numpy()
+    shared = pairs_among(rows, words, pc.list_parent_indices(b).to_numpy(), b.flatten())
+    shared = shared & (strings(words) != "").to_numpy()
     return yes_no(np.bincount(rows[shared], minlength=len(gold)) > 0)
 
 

@@ -32,14 +32,17 @@ def scope(view: View) -> Ints:
     )
 
 
-def disputes(view: View) -> list[int]:
+def _reviewed(view: View) -> dict[int, results.Item]:
     found, rows = results.items(view.reviews, view.evaluation, view.system), scope(view)
-    return [row for row in rows[np.isin(rows, list(found))].tolist() if found[row].disputed]
+    return {row: found[row] for row in rows[np.isin(rows, list(found))].tolist()}
+
+
+def disputes(view: View) -> list[int]:
+    return [row for row, item in _reviewed(view).items() if item.disputed]
 
 
 def agreement(view: View) -> Panel:
-    found, rows = results.items(view.reviews, view.evaluation, view.system), scope(view)
-    own = [found[row] for row in rows[np.isin(rows, list(found))].tolist()]
+    own = _reviewed(view).values()
     shared, alphas = results.agreement(view.reviews, own)
     authors = sorted({author for item in own for author in item.codings})
     who = "; ".join(f"{author} {sum(author in item.codings for item in own):,}" for author in authors)
@@ -47,7 +50,7 @@ def agreement(view: View) -> Panel:
     if not shared:
         share = part("note", "Draw a random sample on the Code tab and send its link to a colleague.")
         return Panel("Agreement needs two people to code the same errors.", [team, share])
-    waiting = len(disputes(view))
+    waiting = sum(item.disputed for item in own)
     lead = (
         f"On the {counted(shared, 'example')} that two or more people coded, agreement is α = "
         f"{ALPHA.show(alphas['alpha'].iloc[0])}. {counted(waiting, 'disagreement')} "

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints, Mask, positions
+from ..arrays import Ints, Mask, Span, positions
 from ..columns import fold
 from ..matching import match_rows
 from ..model import System
@@ -28,8 +28,6 @@ REWRITTEN = {
     "``": '"',
     "''": '"',
 }
-
-Span = tuple[int, int]
 
 
 @dataclass(eq=False, kw_only=True)

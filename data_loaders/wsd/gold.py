@@ -9,12 +9,24 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints, Mask, Rows, blanks, expand, firsts, per_distinct, pick, positions, span_of, strings
+from ..arrays import (
+    Ints,
+    Mask,
+    Rows,
+    Span,
+    blanks,
+    expand,
+    firsts,
+    pairs_among,
+    per_distinct,
+    pick,
+    span_of,
+    strings,
+)
 from ..model import Gold
 from ..problems import MisreadError
 from .inventory import SENSE_KEY, Inventory
 from .tags import coarse, token_tag
-from .targets import Span
 from .wordnet import find_wordnet, key_lemmas, key_pos, read_wordnet
 
 SEPARATOR = "|"
@@ -134,12 +146,7 @@ class WsdGold(Gold):
 
 def among(keys: pd.DataFrame, others: pd.DataFrame) -> Mask:
     """Whether each `row` and `sense` also stands in another table."""
-    size = len(others) + 1
-    own, theirs = (
-        t["row"].to_numpy() * size + positions(t["sense"], others["sense"]) + 1 for t in (keys, others)
-    )
-    found: Mask = pd.Index(own).isin(theirs)
-    return found
+    return pairs_among(keys["row"].to_numpy(), keys["sense"], others["row"].to_numpy(), others["sense"])
 
 
 def is_chinese(texts: pd.Series) -> bool:

@@ -7,10 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Ints, Mask, arrow, per_row, strings, substrings
+from ..arrays import Ints, Mask, Span, arrow, per_row, strings, substrings
 from ..gap.gold import find_once
 
-Span = tuple[int, int]
 ASCII = re.compile(r"<([^<>]*[^<>\s][^<>]*)>")
 FULL_WIDTH = re.compile(r"＜([^＜＞]*[^＜＞\s][^＜＞]*)＞")
 
